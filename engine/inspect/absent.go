@@ -1,17 +1,26 @@
-//go:build js
+//go:build js || noinspector
 
 package inspect
 
 import (
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// This file takes the place of the inspector in a build for the browser, which cannot serve a page, and must stay small.
+// This file takes the place of the inspector in a build with the tag noinspector, and in one for the browser, which
+// cannot serve a page, and must stay small.
 
-var errAbsent = errors.New("the inspector is left out of builds for the browser")
+var errAbsent = errors.New(whyAbsent())
+
+func whyAbsent() string {
+	if runtime.GOOS == "js" {
+		return "the inspector is left out of builds for the browser"
+	}
+	return "the inspector is left out of this build by the tag noinspector"
+}
 
 // Inspector cannot be opened in this build.
 type Inspector struct{}

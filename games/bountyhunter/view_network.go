@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -97,8 +98,12 @@ func showNetwork(s *engine.System) func() {
 func (m networkMenu) offline() {
 	gui := m.gui
 	if !netplay.Available() {
-		gui.Label("Online play is not available in a browser.")
-		gui.Label("The desktop version can host and join matches.")
+		if runtime.GOOS == "js" {
+			gui.Label("Online play is not available in a browser.")
+			gui.Label("The desktop version can host and join matches.")
+		} else {
+			gui.Label("This version was built without online play.")
+		}
 		m.Open = !gui.Button("Back") && !gui.Canceled()
 		return
 	}

@@ -21,7 +21,7 @@ func declareDist(flags *flag.FlagSet) action {
 	var o dist.Options
 	systems := flags.String("systems", strings.Join(dist.DefaultSystems(), ","), "a `list` of linux, windows and web")
 	flags.StringVar(&o.Output, "o", "dist", "the `folder` for the archives")
-	flags.StringVar(&o.Tags, "tags", "", "a `list` of build tags")
+	flags.StringVar(&o.Tags, "tags", "", "a `list` of build tags, such as nonetplay, noinspector and nosqlite")
 	flags.StringVar(&o.SDL, "sdl", "", "an `archive` of SDL 2's source, or its development archive for mingw; it is needed only once, and not with apt")
 	flags.Func("with", "a file or a folder to put beside the program, by its `path` from here; it may be repeated", func(path string) error {
 		o.With = append(o.With, path)

@@ -6,13 +6,14 @@ import (
 	"testing"
 )
 
-func noticesFor(t *testing.T, system, program string) (string, error) {
+func noticesFor(t *testing.T, system, program string, tags ...string) (string, error) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs a second process")
 	}
 	p := packingFor(t)
 	p.Packages = []string{program}
+	p.Tags = strings.Join(tags, ",")
 	found, err := noticesOf(must(p.findGames(must(targetOf(system, "linux", "amd64"))))[0])
 	return string(found.text()), err
 }
@@ -26,6 +27,15 @@ func TestNoticesCoverWhatIsLinked(t *testing.T) {
 	}
 	if strings.Contains(notices, "pgregory.net/rapid") {
 		t.Error("the notices have a library that only tests use")
+	}
+}
+
+func TestNoticesFollowTheTags(t *testing.T) {
+	notices := must(noticesFor(t, linux, "../../bountyhunter", "nonetplay", "noinspector", "nosqlite"))
+	for library, want := range map[string]bool{"quic-go": false, "google/pprof": false, "modernc.org": false, "box2d": true} {
+		if strings.Contains(notices, library) != want {
+			t.Errorf("that the notices have %s is %v", library, !want)
+		}
 	}
 }
 

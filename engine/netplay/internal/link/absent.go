@@ -1,10 +1,11 @@
-//go:build js
+//go:build js || nonetplay
 
 package link
 
 import (
 	"context"
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
@@ -16,7 +17,14 @@ import (
 // Available says that this build cannot listen or dial.
 const Available = false
 
-var errAbsent = errors.New("network play is left out of builds for the browser, which cannot use UDP")
+var errAbsent = errors.New(whyAbsent())
+
+func whyAbsent() string {
+	if runtime.GOOS == "js" {
+		return "network play is left out of builds for the browser, which cannot use UDP"
+	}
+	return "network play is left out of this build by the tag nonetplay"
+}
 
 // Listen fails.
 func Listen(string) (*Listener, error) { return nil, errAbsent }

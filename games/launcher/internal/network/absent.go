@@ -1,15 +1,23 @@
-//go:build js
+//go:build js || nonetplay
 
 package network
 
 import (
 	"errors"
+	"runtime"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-var errAbsent = errors.New("network play is left out of builds for the browser; use the game's desktop version")
+var errAbsent = errors.New(whyAbsent())
+
+func whyAbsent() string {
+	if runtime.GOOS == "js" {
+		return "network play is left out of builds for the browser; use the game's desktop version"
+	}
+	return "network play is left out of this build by the tag nonetplay"
+}
 
 // New returns a feature that refuses the flags and the requests of network play, and says why.
 func New(events Events) core.Feature {
