@@ -18,6 +18,9 @@ HIDDEN += ./engine/testdata/chromium ./render/testdata/tiled
 FOR_JS := CGO_ENABLED=0 GOOS=js GOARCH=wasm
 BROWSER = $(filter-out ./render/webgl/testdata/,$(sort $(dir $(shell find . -name '*_js.go'; \
 	grep -rlE --include='*.go' '^//go:build (.*[^!])?js' .))))
+# The tags that leave features out, and the packages with code that is only for such a build.
+LEAN := nonetplay,noinspector,nosqlite
+LEANER = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build (.*[^!])?no(netplay|inspector|sqlite)' ./engine ./games)))
 
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
@@ -36,7 +39,7 @@ endif
 # These packages promise the same bits even where the compiler fuses, so their arm64 tests let it.
 FUSED_TEST = CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off -gcflags=all= $(ARM64_EXEC)
 
-.PHONY: help run web new quick test webgl-test lint api cross fuzz soak bench cliffs profile dist dist-test
+.PHONY: help run web new quick test webgl-test lint api cross fuzz soak bench cliffs rebuild profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -110,6 +113,7 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	go vet $(HIDDEN) && $(LINT) run $(HIDDEN)
 	$(FOR_JS) go vet ./render/webgl && $(FOR_JS) $(LINT) run ./render/webgl
 	$(FOR_JS) $(LINT) run --tests=false --disable unused $(BROWSER)
+	$(LINT) run --build-tags $(LEAN) --tests=false --disable unused $(LEANER)
 
 api: ## Add new exported names and flags to docs/api.txt, which makes them promises
 	@.ci/packages build
@@ -142,6 +146,11 @@ bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw 
 
 cliffs: ## Search for mixtures of ECS calls whose cost grows faster than their work; ARGS="-seed 1000 -mixtures 50"
 	go run ./archetype/internal/cliffs $(ARGS)
+
+AGAINST ?= 0681409
+rebuild: ## Time a build of the starter after a one-line edit, beside a revision's; AGAINST=HEAD~3 ARGS="-rounds 15"
+	@.ci/packages build
+	@go run ./games/internal/gobuild/rebuild $(ARGS) "$(AGAINST)"
 
 GAME ?= bountyhunter
 profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"
