@@ -38,7 +38,7 @@ export class Pointer {
     }
     canvas.onpointermove = event => this.#move(event);
     canvas.onpointerup = event => this.#up(event);
-    canvas.onpointercancel = () => this.#cancel();
+    canvas.onlostpointercapture = () => this.press && this.#cancel(); // the browser has taken the pointer before its release
     addEventListener('keydown', event => this.#key(event), {capture: true}); // before the keys of selection.js
   }
 
