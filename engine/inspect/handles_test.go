@@ -319,29 +319,30 @@ func TestNetworkPlayRefusesHandlesInChromium(t *testing.T) {
 // Place is a game's own type of position.
 type Place struct{ X, Y float32 }
 
-func TestARectangleOverASampleInChromium(t *testing.T) {
+func TestSelectingAmongAMillionInChromium(t *testing.T) {
 	app := engine.New(engine.Options{})
-	var first archetype.Entity
-	for n := 200*200 - 1; n >= 0; n-- {
-		first = app.Sim().Spawn(Place{float32(n % 200), float32(n / 200)})
+	places := archetype.NewSpawner1[Place](app.Sim())
+	first := places.Spawn(Place{})
+	for n := 1; n < 1_000_000; n++ {
+		places.Spawn(Place{float32(n % 1000), float32(n / 1000)})
 	}
 	ed := openEditor(t, app, inspect.Options{})
-	ed.wait(`$('#scene-count', 'of 40,000')`)
-	ed.stroke(ed.at(-10, -10), ed.at(29.5, 19.5))
+	ed.wait(`$('#scene-count', 'of 1,000,000')`)
+	ed.stroke(ed.at(-40, -40), ed.at(29.5, 19.5))
 	ed.untilSelected("600")
 
 	t.Log("too many are refused, and the selection stays")
-	ed.stroke(ed.at(-10, -10), ed.at(150, 150))
+	ed.stroke(ed.at(-40, -40), ed.at(150, 150))
 	ed.wait(`$('#toasts', 'at most 10000')`)
 	ed.untilSelected("600")
 
 	t.Log("a game's own positions are moved, and have no other handles")
 	ed.press("g")
 	ed.typeInto("#grid-size", "5"+kb.Enter)
-	ed.handle("move", 14.5, 9.5)
+	middle := ed.handle("move", 14.5, 9.5)
 	ed.wait(`['handle-turn', 'handle-size'].every(id => getComputedStyle(document.getElementById(id)).display === 'none')`)
-	ed.press(kb.ArrowLeft)
-	untilValue(ed, first, Place{X: -5})
+	ed.stroke(middle, ed.at(14.5-49, 9.5+1))
+	untilValue(ed, first, Place{X: -49, Y: 1}) // the last one selected, from (29, 19), is on the grid
 }
 
 func TestABodyUnderTheHandlesInChromium(t *testing.T) {
