@@ -22,6 +22,7 @@ type assetCache struct {
 	library        *asset.Library
 	list           *batch.List
 	libraryVersion uint64 // the library's version at the last refresh
+	secondary      bool   // it serves the inspector's preview, which draws into no target
 
 	recent   recentImages
 	images   map[asset.Image]*cachedImage

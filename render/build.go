@@ -67,6 +67,7 @@ type builder struct {
 	assets  *assetCache
 	workers *team.Team
 	fail    func(error)
+	divert  func(chunk) // if set, it takes the chunks in place of addChunk; see preview_walk.go
 
 	scene    *scene
 	firstKey uint32 // added to the indices of its entities, to give their sort keys
@@ -134,6 +135,10 @@ func (b *builder) addScene(s *scene, firstKey uint32) (after uint32) {
 // addChunk adds a piece for a chunk. Disabled entities can cut a table into thousands of short chunks, each of which would
 // cost more to handle than to copy. So short ones that are alike are copied into one piece.
 func (b *builder) addChunk(c *chunk) {
+	if b.divert != nil {
+		b.divert(*c)
+		return
+	}
 	rows := len(c.entities)
 	if len(b.pieces) == maxPieces || b.rowCount+rows > b.rowLimit {
 		b.flush()

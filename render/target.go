@@ -114,6 +114,9 @@ func (m *assetCache) releaseTargets() {
 // it gets the placeholder's pixels, and the library looks for no file.
 func (m *assetCache) image(handle asset.Image) *asset.Asset[*image.NRGBA] {
 	if name, isTarget := strings.CutPrefix(handle.String(), targetFolder); isTarget && m.targets[name] == nil {
+		if m.secondary { // to replace the image would release the game's own target
+			handle = asset.ImageAt("preview:/target")
+		}
 		_ = m.library.AddImage(handle, placeholderImage()) // its size is valid
 	}
 	return m.library.Image(handle)

@@ -18,7 +18,7 @@ import (
 type mapReader struct {
 	fail    func(error)
 	assets  *assetCache
-	motion  engine.Interpolator
+	motion  placer
 	looks   *lookTable
 	parents archetype.Relation[engine.ChildOf]
 
@@ -33,14 +33,19 @@ type mapReader struct {
 	flashes optional[Flash]
 }
 
+// placer gives the transform in the world at which an entity is drawn.
+type placer interface {
+	Place(archetype.Entity, engine.Transform) engine.Transform
+}
+
 // optional reads a component that counts only while it is enabled.
 type optional[T any] struct {
 	values archetype.ReadHandle[T]
 	flags  archetype.Handle[T] // only to ask whether the component is enabled, which a ReadHandle cannot tell
 }
 
-func optionalOf[T any](s *engine.System) optional[T] {
-	return optional[T]{archetype.ReadOf[T](s.Sim()), archetype.Of[T](engine.Resource[shared](s).sim)}
+func optionalOf[T any](sim archetype.Scope, world *engine.World) optional[T] {
+	return optional[T]{archetype.ReadOf[T](sim), archetype.Of[T](world)}
 }
 
 func (o optional[T]) of(e archetype.Entity) (value T, found bool) {
@@ -51,23 +56,28 @@ func (o optional[T]) of(e archetype.Entity) (value T, found bool) {
 }
 
 func newMapReader(s *engine.System) *mapReader {
-	sim := s.Sim()
+	r := mapReaderIn(s.Sim(), engine.Resource[shared](s).sim)
+	r.fail = s.Fail
+	r.assets = assetCacheOf(s)
+	r.motion = engine.NewInterpolator(s)
+	r.looks = lookTableOf(s)
+	return r
+}
+
+// mapReaderIn returns a reader that has only its accessors. sim is a scope of world.
+func mapReaderIn(sim archetype.Scope, world *engine.World) *mapReader {
 	return &mapReader{
-		fail:    s.Fail,
-		assets:  assetCacheOf(s),
-		motion:  engine.NewInterpolator(s),
-		looks:   lookTableOf(s),
 		parents: archetype.RelationOf[engine.ChildOf](sim),
 		objects: archetype.NewQuery4[tilemap.Object, engine.Position, engine.Rotation, engine.Scale](sim,
 			archetype.Read[tilemap.Object](), archetype.Read[engine.Position](),
 			archetype.ReadOptional[engine.Rotation](), archetype.ReadOptional[engine.Scale](),
 			archetype.Without[Sprite](), archetype.Without[Shape](), archetype.Without[Hidden]()),
-		hidden:  optionalOf[Hidden](s),
-		layers:  optionalOf[Layer](s),
-		byY:     optionalOf[ByY](s),
-		shaders: optionalOf[Shader](s),
-		blends:  optionalOf[Blend](s),
-		flashes: optionalOf[Flash](s),
+		hidden:  optionalOf[Hidden](sim, world),
+		layers:  optionalOf[Layer](sim, world),
+		byY:     optionalOf[ByY](sim, world),
+		shaders: optionalOf[Shader](sim, world),
+		blends:  optionalOf[Blend](sim, world),
+		flashes: optionalOf[Flash](sim, world),
 	}
 }
 

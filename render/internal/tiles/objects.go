@@ -173,6 +173,7 @@ func (d *Drawer) drawEntity(f *file, l *layer, p pass, found foundObject) {
 	}
 
 	p.wear(d.host.Appearance(o.Entity, o.At.Position.Y))
+	p.shows = o.Entity
 	p.origin = o.At.Position.Add(p.scroll)
 	d.refresh(f, &q)
 	d.add(&p, &q.record, q.bounds.bottom+f.footOf(tile)+l.byYOffset)

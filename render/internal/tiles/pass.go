@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
@@ -14,6 +15,7 @@ import (
 // pass is the drawing of one layer in one view.
 type pass struct {
 	owner     *Map
+	shows     archetype.Entity // for Drawer.Added
 	view      *batch.View
 	viewIndex int
 
@@ -152,6 +154,9 @@ func (d *Drawer) flush(p *pass) {
 			item.Keys[batch.DepthKey] = batch.Depth(p.y)
 		}
 		item.Ref = d.list.AddSeries(records[first:end], p.state)
+		if d.Added != nil {
+			d.Added(p.shows, item.Ref)
+		}
 		d.items[p.viewIndex] = append(d.items[p.viewIndex], item)
 		first = end
 	}

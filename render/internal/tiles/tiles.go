@@ -64,6 +64,9 @@ const keptFrames = 600
 
 // Drawer draws maps into one list, and keeps what it has worked out about their files.
 type Drawer struct {
+	// Added, if set, is told of each item, and of the entity that it shows. That is zero for a map's background.
+	Added func(archetype.Entity, batch.Ref)
+
 	list    *batch.List
 	library *asset.Library
 	host    Host
@@ -126,6 +129,7 @@ func (d *Drawer) Draw(m *Map, view int, snaps bool) {
 	}
 	d.addBackgrounds(f, &whole)
 	d.flush(&whole)
+	whole.shows = m.Entity()
 
 	order := stack{base: whole.layer, layer: whole.layer}
 	for i := range f.layers {
