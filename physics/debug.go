@@ -51,12 +51,17 @@ func (s Space) DebugLines() iter.Seq[Line] {
 // stroke draws a line of the current kind, and reports whether to go on.
 type stroke func(from, to box2d.B2Vec2) bool
 
+// stroke returns a stroke that yields lines with the kind and the entity that line has at the time.
+func (u units) stroke(line *Line, yield func(Line) bool) stroke {
+	return func(from, to box2d.B2Vec2) bool {
+		line.From, line.To = u.toGame(from), u.toGame(to)
+		return line.From == line.To || yield(*line) // a line of no length is skipped
+	}
+}
+
 func (s Space) debugLines(yield func(Line) bool) {
 	var line Line
-	draw := func(from, to box2d.B2Vec2) bool {
-		line.From, line.To = s.sp.units.toGame(from), s.sp.units.toGame(to)
-		return line.From == line.To || yield(line) // a line of no length is skipped
-	}
+	draw := s.sp.units.stroke(&line, yield)
 	for rec := range s.sp.allRecords {
 		for i := range rec.colliders {
 			slot := &rec.colliders[i]
@@ -77,34 +82,43 @@ func (s Space) debugLines(yield func(Line) bool) {
 	}
 
 	for c := range s.sp.world.Contacts {
-		// Skip a contact for which the game has had no CollisionBegin, and a sensor's, which has no points.
-		if !isReported(c) || c.M_manifold.PointCount == 0 {
-			continue
-		}
-		point, normal, _ := b2.Locate(c)
-		line.Entity = recordOf(c.M_fixtureB.M_body).Entity
-		line.Kind = ContactLine
-		if !draw(point, box2d.B2Vec2Add(point, box2d.B2Vec2MulScalar(normalLength, normal))) {
+		if !drawContact(c, &line, draw) {
 			return
 		}
 	}
 }
 
+// drawContact draws a contact's normal. line is the one that draw yields.
+func drawContact(c *box2d.B2Contact, line *Line, draw stroke) bool {
+	// Skip a contact for which the game has had no CollisionBegin, and a sensor's, which has no points.
+	if !isReported(c) || c.M_manifold.PointCount == 0 {
+		return true
+	}
+	point, normal, _ := b2.Locate(c)
+	line.Entity = recordOf(c.M_fixtureB.M_body).Entity
+	line.Kind = ContactLine
+	return draw(point, box2d.B2Vec2Add(point, box2d.B2Vec2MulScalar(normalLength, normal)))
+}
+
 // lineKind returns the kind of line that outlines one of the body's colliders.
 func (rec *bodyRecord) lineKind(slot *colliderSlot) LineKind {
+	return lineKindOf(&slot.Collider, rec.Body.Type, !rec.body.IsAwake())
+}
+
+func lineKindOf(c *Collider, body BodyType, asleep bool) LineKind {
 	switch {
-	case slot.Sensor:
+	case c.Sensor:
 		return SensorLine
-	case slot.OneWay:
+	case c.OneWay:
 		return OneWayLine
-	case rec.Body.Type == Static || rec.isPatch():
+	case body == Static || body == patchBody:
 		return StaticLine
-	case rec.Body.Type == Kinematic:
+	case body == Kinematic:
 		return KinematicLine
-	case rec.body.IsAwake():
-		return DynamicLine
+	case asleep:
+		return AsleepLine
 	}
-	return AsleepLine
+	return DynamicLine
 }
 
 // drawFixture outlines a fixture. Like the other draw functions, it reports whether to go on.
