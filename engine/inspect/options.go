@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 	"iter"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -41,6 +42,10 @@ type Options struct {
 
 	// Outlines yields lines to draw in the scene, such as those of physics. The ends are in the world.
 	Outlines iter.Seq[Outline]
+
+	// Preview draws the scene as the game does. Set it to render.Preview(app); without it, the scene has only dots and outlines.
+	// It begins a picture, whose step is then called once a frame until it returns a reply or an error.
+	Preview func(request []byte) (step func(until time.Time) (reply []byte, err error))
 
 	// Log receives a message when a failure pauses the game, and a warning if other machines can reach Addr.
 	Log func(message string)

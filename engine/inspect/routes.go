@@ -48,6 +48,7 @@ func (i *Inspector) routes() http.Handler {
 	mux.HandleFunc("POST /api/scene", queued(i, i.scene))
 	mux.HandleFunc("POST /api/selection", queued(i, once(i.selection)))
 	mux.HandleFunc("POST /api/within", queued(i, once(i.within)))
+	mux.HandleFunc("POST /api/picture", queued(i, i.picture))
 	mux.HandleFunc("POST /api/memory", queued(i, once(i.memory)))
 	mux.HandleFunc("POST /api/schedule", queued(i, once(i.schedule)))
 	mux.HandleFunc("POST /api/systems", queued(i, once(i.times)))
@@ -137,6 +138,9 @@ func (i *Inspector) answer(w http.ResponseWriter, r *http.Request, do work) {
 }
 
 func respond(w http.ResponseWriter, reply any) error {
+	if pictured, ok := reply.(*picturedScene); ok {
+		return pictured.send(w)
+	}
 	data, err := json.Marshal(reply)
 	if err == nil {
 		w.Header().Set("Content-Type", "application/json")

@@ -48,7 +48,7 @@ type sceneRequest struct {
 	View      box
 	Selected  entityID
 	Selection []entityID             // more selected entities. Each has a dot, in view or not
-	By        *archetype.ComponentID // the component that places entities; nil means Position
+	By        *archetype.ComponentID // the component that places entities. Position does if this is nil, or an entity lacks it
 }
 
 // isPoint reports whether a component can serve as a position. Some games have a type of their own in place of Position.
@@ -111,6 +111,7 @@ type sceneBuilder struct {
 	mask  uint32                // an entity is in the sample if its hash has none of these bits
 
 	selected map[archetype.Entity]bool
+	filter   [1024]bool // by index, modulo the length: a selected entity may have it. It spares most look-ups in selected
 }
 
 // scene returns the work that builds a scene. The work walks the tables, and may be spread over several frames.
@@ -121,12 +122,14 @@ func (i *Inspector) scene(r sceneRequest) work {
 		return func(time.Time) (any, error) { return nil, err }
 	}
 	b := &sceneBuilder{Inspector: i, sceneRequest: r, by: by.ID}
-	b.selected = map[archetype.Entity]bool{r.Selected.Entity: true}
-	for _, e := range r.Selection {
+	b.selected = map[archetype.Entity]bool{}
+	for _, e := range append(r.Selection, r.Selected) {
 		b.selected[e.Entity] = true
+		b.filter[int(e.Index())%len(b.filter)] = true
 	}
 	b.Bounds = box{Min: engine.Vec2{X: far, Y: far}, Max: engine.Vec2{X: -far, Y: -far}}
-	walk := tableWalk{tables: slices.DeleteFunc(i.dynamic.Tables(), func(t archetype.Table) bool { return !t.Has(by.ID) })}
+	unplaced := func(t archetype.Table) bool { return !t.Has(by.ID) && !t.Has(i.ids.position) }
+	walk := tableWalk{tables: slices.DeleteFunc(i.dynamic.Tables(), unplaced)}
 	return func(until time.Time) (any, error) {
 		if err := walk.run(until, b.visit); err != nil {
 			return nil, err
@@ -140,9 +143,13 @@ func (i *Inspector) scene(r sceneRequest) work {
 // visit adds the entities of one chunk (a block of a table's rows), from the row first on, and returns how many rows it has dealt with.
 func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 	entities := t.Entities(first)
+	by := b.by
+	if !t.Has(by) {
+		by = b.ids.position
+	}
 	// A child's Position is relative to its parent, so its place in the world has to be worked out.
-	children := b.by == b.ids.position && t.Has(b.ids.childOf)
-	points := unsafe.Slice((*engine.Vec2)(t.Values(b.by, first).UnsafePointer()), len(entities)) // isPoint has checked the layout
+	children := by == b.ids.position && t.Has(b.ids.childOf)
+	points := unsafe.Slice((*engine.Vec2)(t.Values(by, first).UnsafePointer()), len(entities)) // isPoint has checked the layout
 	if t != b.table {
 		b.table = t
 		b.Tables = append(b.Tables, sceneTable{Components: idsOf(t.Components()), Rows: t.Len(), Example: b.nameOf(entities[0])})
@@ -163,7 +170,7 @@ func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 		b.Bounds.add(at)
 		if b.View.overlaps(at, at) {
 			b.Visible++
-		} else if !b.selected[e] {
+		} else if !b.isSelected(e) {
 			continue
 		}
 		if b.sampled(e) {
@@ -185,7 +192,11 @@ func (b *sceneBuilder) sampled(e archetype.Entity) bool {
 	// The constants only scramble the bits.
 	hash := e.Index() * 0x9e3779b9
 	hash = (hash ^ hash>>15) * 0x85ebca6b
-	return hash&b.mask == 0 || b.selected[e]
+	return hash&b.mask == 0 || b.isSelected(e)
+}
+
+func (b *sceneBuilder) isSelected(e archetype.Entity) bool {
+	return b.filter[int(e.Index())%len(b.filter)] && b.selected[e]
 }
 
 // annotate gives the dots their names, parents and angles. With more than maxNamedDots, these details would be unreadable,

@@ -38,6 +38,11 @@ export class Poll {
     Object.assign(this, {name, interval, request, show});
   }
 
+  // read returns the reply in a response. A poll whose replies are not JSON replaces it.
+  read(response) {
+    return response.json();
+  }
+
   start() {
     running.add(this);
     this.refresh();
@@ -58,7 +63,7 @@ export class Poll {
     try {
       const response = await post(this.name, request);
       wait = Math.max(this.interval, backoff * response.headers.get('Game-Microseconds') / 1000);
-      reply = await response.json();
+      reply = await this.read(response, request);
     } catch {
       // The status line says when the game has gone.
     }

@@ -66,13 +66,14 @@ export async function act(request) {
 let chosenPosition = keep('position', () => chosenPosition); // a component's name
 
 // choosePosition picks the component that places entities in the scene. That is Position, unless
-// the game does without it, or the user has chosen another.
+// the game places more entities by a type of its own, or the user has chosen another.
 function choosePosition({components, position}) {
   const points = components.filter(c => c.planar && c.count > 0);
   const menu = $('place-by');
-  const likely = points.find(c => c.id === position) ?? points.find(c => /^(pos|place|loc)/i.test(c.short));
+  const [likely] = points.filter(c => c.id === position || /^(pos|place|loc)/i.test(c.short))
+    .sort((a, b) => b.count - a.count || (b.id === position) - (a.id === position));
   game.position = components.find(c => c.planar && c.name === chosenPosition)?.id ?? likely?.id ?? position;
-  menu.hidden = !points.some(c => c.id !== position) || likely?.id === position;
+  menu.hidden = !points.some(c => c.id !== position) || likely?.id === position && game.position === position;
   rebuild(menu, points.map(c => c.id), () => points.map(c => el('option', {value: c.id}, 'Placed by ' + c.short)));
   if (document.activeElement !== menu) menu.value = game.position;
   menu.onchange = () => {

@@ -94,7 +94,7 @@ addEventListener('click', event => event.detail > 0 && event.target.closest('but
 
 addEventListener('hashchange', showTab);
 addEventListener('resize', refreshAll);
-for (const id of ['search', 'resource-search', 'follow', 'labels']) keepInput(id);
+for (const id of ['search', 'resource-search', 'follow', 'labels', 'marks']) keepInput(id);
 catalogue.start();
 status.start();
 showTab();

@@ -1,6 +1,5 @@
 // The scene: its camera, its requests, and what is drawn over it. pointer.js has the pointer and the keys.
 
-import {Poll} from './api.js';
 import {$, el, rebuild, setText, tipOver} from './dom.js';
 import {count, ink, plural} from './format.js';
 import {game, tableColour, tableName} from './game.js';
@@ -8,7 +7,7 @@ import {drawGrid} from './grid.js';
 import {placeHandles} from './handles.js';
 import {keep} from './kept.js';
 import {pixelOf, point, Pointer} from './pointer.js';
-import {drawScene, entitiesIn, entityAt} from './scenery.js';
+import {drawScene, entitiesIn, entityAt, scenePoll} from './scenery.js';
 import {selectionEvents} from './selection.js';
 
 const canvas = $('scene-canvas');
@@ -27,7 +26,7 @@ function request() {
   return {view: {min: corner(-0.1, 1.1), max: corner(1.1, -0.1)}, selected: game.selected ?? '', selection: game.selection, by: game.position};
 }
 
-export const scene = new Poll('scene', 30, request, (reply, asked) => {
+export const scene = scenePoll(canvas, camera, request, (reply, asked) => {
   world = {...reply, dots: reply.dots ?? [], strokes: reply.strokes ?? [], tables: reply.tables ?? []};
   if (asked.by !== fitted && world.tables.length) {
     fitted = asked.by;
@@ -119,6 +118,7 @@ tipOver(canvas, (x, y) => {
 
 $('fit').onclick = fit;
 $('grid-controls').onchange = draw;
+$('marks').onchange = draw;
 game.spawnPoint = () => ($('scene').hidden ? null : point([camera.x, camera.y]));
 
 // A reload keeps the view, which must then not be fitted again.
