@@ -185,7 +185,6 @@ func (v *viewer) restart() {
 
 // pictureNotes is what a page is told about a picture, besides how to draw it.
 type pictureNotes struct {
-	Serial  uint32                 `json:"serial"`
 	Boxes   map[string]orientedBox `json:"boxes"`   // of the selected entities that are drawn, by ID
 	Maps    map[string]Rect        `json:"maps"`    // the area of each tile map, in view or not
 	Sampled bool                   `json:"sampled"` // some things in view are left out
@@ -208,7 +207,6 @@ func (v *viewer) finish() ([]byte, error) {
 
 	v.previewer.serial++
 	v.serial = v.previewer.serial
-	notes.Serial = v.serial
 	text, err := json.Marshal(notes)
 	if err != nil {
 		return nil, err
@@ -217,7 +215,7 @@ func (v *viewer) finish() ([]byte, error) {
 		v.idle = slices.Delete(v.idle, 0, 1)
 	}
 	v.idle = append(v.idle, v)
-	return v.device.Finish(text), nil
+	return v.device.Finish(v.serial, text), nil
 }
 
 // addMaps draws the tile maps, and returns their areas.

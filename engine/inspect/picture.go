@@ -22,6 +22,7 @@ type pictureRequest struct {
 // picturedScene is a scene and its picture.
 type picturedScene struct {
 	Scene   any    `json:"scene"`
+	Offered bool   `json:"offered"` // the game has a preview, so the page may ask for pictures
 	Problem string `json:"problem"` // why there is no picture, if one was asked for
 	picture []byte
 }
@@ -29,7 +30,7 @@ type picturedScene struct {
 // picture returns the work that builds a scene, and then its picture.
 func (i *Inspector) picture(r pictureRequest) work {
 	build := i.scene(r.sceneRequest)
-	var reply picturedScene
+	reply := picturedScene{Offered: i.options.Preview != nil}
 	var draw func(until time.Time) ([]byte, error)
 	return func(until time.Time) (_ any, err error) {
 		if reply.Scene == nil {
@@ -37,7 +38,7 @@ func (i *Inspector) picture(r pictureRequest) work {
 				return nil, err
 			}
 		}
-		if r.Picture == nil || i.options.Preview == nil {
+		if r.Picture == nil || !reply.Offered {
 			return &reply, nil
 		}
 

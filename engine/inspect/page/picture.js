@@ -33,14 +33,13 @@ function numberOf(id) {
 const idAt = i => `e${player.entities[2 * i]}v${player.entities[2 * i + 1] + 1}`;
 
 function pictureRequest(canvas, camera, selection) {
-  if (gl === undefined) open();
   const {clientWidth: width, clientHeight: height} = canvas;
   if (!player || !width || !height) return undefined;
   const zoom = Math.max(camera.zoom || 1, 1e-30);
   const [x, y] = camera.zoom ? camera.toWorld(width / 2, height / 2) : [0, 0];
   const density = Math.min(devicePixelRatio, limits.maxSide / Math.max(width, height));
   return {
-    ...limits, after: shown ? player.notes.serial : 0,
+    ...limits, after: shown ? player.serial : 0,
     center: {x, y}, zoom, size: {x: width, y: height}, pixels: {x: Math.round(width * density), y: Math.round(height * density)},
     selected: selection.filter(Boolean).map(numberOf),
   };
@@ -64,7 +63,8 @@ function play(recording, request) {
 async function readReply(response, request) {
   const bytes = new Uint8Array(await response.arrayBuffer());
   const end = 4 + new DataView(bytes.buffer).getUint32(0, true);
-  const {scene, problem} = JSON.parse(new TextDecoder().decode(bytes.subarray(end)));
+  const {scene, offered, problem} = JSON.parse(new TextDecoder().decode(bytes.subarray(end)));
+  if (offered && gl === undefined) open();
   let note = gl === null ? noWebGL : problem && `There is no picture: ${problem}`;
   shown = null;
   if (end > 4 && player) note = play(bytes.subarray(4, end), request.picture);

@@ -43,11 +43,13 @@ class Recording {
 
 // Player keeps what the recordings of one page have made, and the draw calls of the latest.
 export class Player {
-  notes = null; // those of the latest recording
+  serial = 0; // of the latest recording
+  notes = null; // its notes
   entities = null; // for each entity in the picture, its index and then its version less 1
   fault = ''; // why a game's shader is left out
 
   #gl;
+  #latest = null; // the words of the recording that is on the canvas
   #textures = new Map();
   #programs = new Map();
   #program; // the one in use
@@ -68,10 +70,15 @@ export class Player {
     this.#pickTarget = {framebuffer: gl.createFramebuffer(), pixels: gl.createRenderbuffer()};
   }
 
-  // play repeats a recording, which leaves its picture on the context's canvas.
+  // play repeats a recording, which leaves its picture on the context's canvas. That of a paused game is drawn only once.
   play(bytes) {
     const gl = this.#gl;
+    const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+    const repeated = words.length === this.#latest?.length && this.#latest.every((word, i) => i === 0 || word === words[i]);
     const from = new Recording(bytes);
+    this.serial = from.int() >>> 0;
+    if (repeated) return;
+
     const operations = [
       () => this.#reset(),
       () => this.#newTexture(...from.ints(7)),
@@ -88,11 +95,13 @@ export class Player {
       () => ([this.#owners, this.entities] = [from.blob(Uint32Array), from.blob(Uint32Array)]),
       () => (this.notes = JSON.parse(from.text())),
     ];
+    this.#latest = null;
     this.#draws = [];
     gl.bindFramebuffer(GL.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
     gl.enable(GL.BLEND);
     while (!from.done) operations[from.int()]();
+    this.#latest = words;
   }
 
   // pick returns the topmost entities in a rectangle of the picture, in pixels from its top left. Each is an index of entities' pairs.

@@ -114,19 +114,31 @@ export function drawScene(canvas, camera, world, {names, selection = [game.selec
     else drawDots(g, world, colours, place, dots);
   }
 
-  g.globalAlpha = 1;
-  g.strokeStyle = '#fff';
-  g.lineWidth = 1.5;
-  for (const dot of world.dots.filter(d => selected.has(d.e) && !(d.e in world.boxes))) {
-    g.beginPath();
-    g.arc(...place(dot), 16, 0, 2 * Math.PI);
-    g.stroke();
-  }
+  drawSelection(g, camera, selection.map(e => boundsOf(world, e)).filter(Boolean));
   const chosen = dots.get(game.selected);
   const labelled = names ? world.dots.filter(dot => dot.n && dot !== chosen) : [];
   if (chosen) labelled.unshift(chosen);
   drawNames(g, labelled, place);
   return g;
+}
+
+// drawSelection frames each box, or rings it if it has no size.
+function drawSelection(g, camera, boxes) {
+  const gap = 3; // in pixels
+  g.globalAlpha = 1;
+  g.strokeStyle = '#fff';
+  g.lineWidth = 1.5;
+  for (const {x, y, angle, width, height} of boxes) {
+    const [across, down] = [width, height].map(side => side * camera.zoom / 2 + gap);
+    g.save();
+    g.translate(...camera.toScreen(x, y));
+    g.rotate(-angle);
+    g.beginPath();
+    if (width || height) g.rect(-across, -down, 2 * across, 2 * down);
+    else g.arc(0, 0, boxes.length > crowd ? gap : 16, 0, 2 * Math.PI);
+    g.stroke();
+    g.restore();
+  }
 }
 
 function line(g, from, to) {

@@ -3,9 +3,9 @@
 // Package remote is a graphics device that draws nothing. It records a painter's calls, for the inspector's page to repeat in
 // WebGL2; engine/inspect/page/player.js reads the recording.
 //
-// A recording is a series of 32-bit words, in little-endian order. Each call is an operation's number and its arguments. A blob
-// is its length in bytes, and then the bytes, padded to a whole word. The textures and programs that one recording has made
-// last into the next, so an atlas is sent only where it changes.
+// A recording is a series of 32-bit words, in little-endian order. The first is its serial number. Each call is an
+// operation's number and its arguments. A blob is its length in bytes, and then the bytes, padded to a whole word. The textures
+// and programs that one recording has made last into the next, so an atlas is sent only where it changes.
 package remote
 
 import (
@@ -58,10 +58,11 @@ func NewDevice(maxSide int, coarse bool) *Device {
 }
 
 // Finish ends a recording with some notes for the page, and returns it. The device does not touch it again.
-func (d *Device) Finish(notes []byte) []byte {
+func (d *Device) Finish(serial uint32, notes []byte) []byte {
 	d.ints(opNotes)
 	d.blob(notes)
 	data := d.data
+	binary.LittleEndian.PutUint32(data, serial)
 	d.data = nil
 	d.typical = len(data)
 	return data
@@ -69,7 +70,7 @@ func (d *Device) Finish(notes []byte) []byte {
 
 func (d *Device) ints(values ...int) {
 	if d.data == nil {
-		d.data = make([]byte, 0, d.typical+d.typical/8) // growing would copy megabytes
+		d.data = make([]byte, 4, 4+d.typical+d.typical/8) // the serial number, and room, since growing would copy megabytes
 	}
 	for _, v := range values {
 		d.data = binary.LittleEndian.AppendUint32(d.data, uint32(v))
