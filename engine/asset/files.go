@@ -92,6 +92,10 @@ func (f *files) mountOf(path string) (fs.FS, fs.FileInfo, error) {
 	return nil, nil, missing
 }
 
+// Mounts returns the file systems, the first-mounted first. The inspector finds this method in what [Library.Files]
+// returns, to list the files of every mount.
+func (f *files) Mounts() []fs.FS { return slices.Clone(f.mounts) }
+
 // Open implements [fs.FS].
 func (f *files) Open(path string) (fs.File, error) {
 	fsys, _, err := f.mountOf(path)
