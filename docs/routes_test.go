@@ -40,6 +40,7 @@ var requests = []string{
 	`POST /api/entities {"text":"ship","with":[$Position],"without":[],"columns":[$Position],"limit":10}`,
 	`POST /api/entity {"entity":$ship,"open":{}}`,
 	`POST /api/entity {"entity":$crate}`,
+	`POST /api/assets {}`,
 	`POST /api/resources {"open":{}}`,
 	`POST /api/scene {"view":{"min":{"x":-9,"y":-9},"max":{"x":9,"y":9}},"selected":$ship,"by":$Position}`,
 	`POST /api/selection {"entities":[$ship,$crate],"by":$Position}`,

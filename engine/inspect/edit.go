@@ -31,7 +31,7 @@ type editRequest struct {
 	Component *archetype.ComponentID // nil for the whole entity; for a move or a shift, nil means Position
 	Resource  string                 // if set, a field edit is of the resource with this name, and not of a component
 	Path      []string               // field names, indices and map keys that lead to the edited part
-	Action    string                 // what a field edit does, such as set (the default) or insert; see [value.Edited]
+	Action    string                 // what a field edit does, such as set (the default) or insert; see [value.Editor]
 	Text      string                 // a value, or the name of a prefab
 	On        bool                   // the new state, for enable and switch
 	System    int                    // an index of the schedule
@@ -172,7 +172,7 @@ func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, 
 	case "field":
 		return i.setField(edit.Field{Entity: e, Component: c, Path: r.Path}, r, what)
 	case "add":
-		v, err := initial(c)
+		v, err := i.initial(c)
 		return edit.Add{Entity: e, Component: c, Value: v}, "add " + what, err
 	case "remove":
 		return edit.Remove{Entity: e, Component: c}, "remove " + what, nil
@@ -186,18 +186,15 @@ func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, 
 func (i *Inspector) setField(f edit.Field, r editRequest, what string) (edit.Change, string, error) {
 	v, err := f.Root(i.dynamic)
 	if err == nil {
-		v, err = value.Get(v, r.Path)
-	}
-	if err == nil {
-		f.Value, err = value.Edited(v, cmp.Or(r.Action, "set"), r.Text, i.world.Alive)
+		f.Path, f.Value, err = i.editor().Edit(v, r.Path, cmp.Or(r.Action, "set"), r.Text)
 	}
 	label := "set " + strings.Join(append([]string{what}, r.Path...), ".")
 	return f, value.Cut(label, maxName), err
 }
 
 // initial returns the value that a component is added with.
-func initial(c archetype.ComponentInfo) (reflect.Value, error) {
-	v := reflect.New(c.Type).Elem()
+func (i *Inspector) initial(c archetype.ComponentInfo) (reflect.Value, error) {
+	v := value.New(i.values.Menus, c.Type)
 	if _, err := deep.For(c.Type); err != nil {
 		return v, fmt.Errorf("a snapshot could not hold it: %w", err)
 	}

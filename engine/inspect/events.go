@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/choice"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
@@ -22,6 +23,7 @@ type events struct {
 	removeTap func() // removes the tap, the app's callback that reports events; nil while no page is open
 	tick      uint64 // the latest tick that was run
 	kinds     map[string]*eventKind
+	menus     *choice.Menus // the names of values
 }
 
 // eventKind is the events of one type, or of one engine.Inbox, which is a queue of events with a name of its own.
@@ -56,18 +58,18 @@ func (e *events) listen(app *engine.App, on bool) {
 		if e.kinds[name] == nil {
 			e.kinds[name] = &eventKind{Name: value.Short(name)}
 		}
-		e.kinds[name].add(app.Ticks(), sent)
+		e.kinds[name].add(app.Ticks(), sent, e.menus)
 	})
 }
 
 // add counts a tick's events, and keeps the first few. sent is a slice of them, and is never empty.
-func (k *eventKind) add(tick uint64, sent reflect.Value) {
+func (k *eventKind) add(tick uint64, sent reflect.Value, menus *choice.Menus) {
 	k.Count += sent.Len()
 	k.forget(tick) // a rollback in network play runs a tick again
 	shown := min(sent.Len(), eventsEachTick)
 	k.Latest = slices.Delete(k.Latest, 0, max(len(k.Latest)+shown-eventsKept, 0))
 	for n := range shown {
-		k.Latest = append(k.Latest, event{Tick: tick, Text: value.Summary(sent.Index(n))})
+		k.Latest = append(k.Latest, event{Tick: tick, Text: value.Summary(menus, sent.Index(n))})
 	}
 	k.Latest[len(k.Latest)-1].More = sent.Len() - shown
 }

@@ -114,7 +114,7 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 		childOf:  idOf[engine.ChildOf](i.dynamic),
 		position: idOf[engine.Position](i.dynamic),
 	}
-	i.values.Label = i.label
+	i.openFields()
 	i.removeDriver = app.AddDriver(i.drive)
 	i.removeObserver = app.AddInputObserver(i.observeTick, i.readsState)
 

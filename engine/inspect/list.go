@@ -30,6 +30,7 @@ const (
 type listRequest struct {
 	Text          string                  // part of a name, or an entity's ID
 	With, Without []archetype.ComponentID // components that an entity must have, and must lack
+	Only          bool                    // an entity must have no components but With, so one table is listed
 	Columns       []archetype.ComponentID
 	Expanded      []entityID // the parents whose children are shown
 	Offset, Limit int        // the page's first row, and its most rows
@@ -74,7 +75,7 @@ func (i *Inspector) list(r listRequest) work {
 	r.Offset = max(r.Offset, 0)
 	r.Limit = min(r.Limit, maxRows)
 
-	l := &listBuilder{Inspector: i, listRequest: r, tree: r.Text == "" && len(r.With)+len(r.Without) == 0}
+	l := &listBuilder{Inspector: i, listRequest: r, tree: r.Text == "" && len(r.With)+len(r.Without) == 0 && !r.Only}
 	l.Rows = make([]row, 0, max(r.Limit, 0))
 	if e, err := value.ParseEntity(r.Text); err == nil {
 		l.exact = e
@@ -97,7 +98,11 @@ func (i *Inspector) list(r listRequest) work {
 
 	filteredOut := func(t archetype.Table) bool {
 		lacks := func(id archetype.ComponentID) bool { return !t.Has(id) }
-		return slices.ContainsFunc(r.Without, t.Has) || slices.ContainsFunc(r.With, lacks)
+		if slices.ContainsFunc(r.Without, t.Has) || slices.ContainsFunc(r.With, lacks) {
+			return true
+		}
+		isOther := func(c archetype.ComponentInfo) bool { return !slices.Contains(r.With, c.ID) }
+		return r.Only && slices.ContainsFunc(t.Components(), isOther)
 	}
 	walk := tableWalk{tables: slices.DeleteFunc(i.dynamic.Tables(), filteredOut)}
 	return func(until time.Time) (any, error) { return &l.listing, walk.run(until, l.visit) }
@@ -177,7 +182,7 @@ func (l *listBuilder) add(e archetype.Entity, depth int) {
 	r.Values = make([]string, len(l.columns))
 	for n, c := range l.columns {
 		if v, ok := edit.Read(l.dynamic, e, c); ok {
-			r.Values[n] = value.Summary(v)
+			r.Values[n] = value.Summary(l.values.Menus, v)
 		}
 	}
 	l.Rows = append(l.Rows, r)

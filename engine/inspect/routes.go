@@ -44,6 +44,7 @@ func (i *Inspector) routes() http.Handler {
 	mux.HandleFunc("POST /api/catalogue", queued(i, once(i.catalogue)))
 	mux.HandleFunc("POST /api/entities", queued(i, i.list))
 	mux.HandleFunc("POST /api/entity", queued(i, once(i.entity)))
+	mux.HandleFunc("POST /api/assets", queued(i, i.assets))
 	mux.HandleFunc("POST /api/resources", queued(i, once(i.resources)))
 	mux.HandleFunc("POST /api/scene", queued(i, i.scene))
 	mux.HandleFunc("POST /api/selection", queued(i, once(i.selection)))

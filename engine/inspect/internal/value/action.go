@@ -3,23 +3,22 @@ package value
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
-
-	"github.com/colonnade-engine/colonnade/archetype"
 )
 
-// This file computes the result of a user's edit of a value. A scalar is a value with no parts: a number, a bool, a string
-// or an entity.
+// This file computes the result of a user's edit of a value. A scalar is a value with no parts: a number, a bool, a string,
+// an entity or the handle of an asset.
 
-// Edited returns what an action would make of v, which it does not change. Only a living entity, and only a finite number, can be typed in.
+// edited returns what an action would make of v, which it does not change.
 //
-//	set     parses the text as a scalar
-//	insert  appends a zero element to a list, or adds the text to a map as a key
+//	set     parses the text as a scalar or a colour
+//	step    adds the text, a whole number, to a number
+//	choose  gives the value that the text names in the menu of v's type
+//	insert  appends a new element to a list, or adds the text to a map as a key
 //	delete  removes the element that the text names
 //	clear   gives the zero value, which for a pointer is nil
-//	new     points a pointer at a zero value
-func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) bool) (reflect.Value, error) {
+//	new     points a pointer at a new value
+func (e Editor) edited(v reflect.Value, action, text string) (reflect.Value, error) {
 	edited := Clone(v, nil) // a deep copy
 	switch {
 	case opaque(v.Type()): // a type whose content is hidden cannot be edited; enter, below, returns the error
@@ -27,30 +26,29 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 		edited.SetZero()
 		return edited, nil
 	case action == "new" && v.Kind() == reflect.Pointer:
-		edited.Set(reflect.New(v.Type().Elem()))
+		edited.Set(New(e.Menus, v.Type().Elem()).Addr())
 		return edited, nil
 	}
 
-	// parseInput reads the user's text as a value of type t.
-	parseInput := func(t reflect.Type) (reflect.Value, error) {
-		v, err := parse(t, text)
-		if err == nil && isEntity(t) && !entityIn(v).IsZero() && !alive(entityIn(v)) {
-			err = fmt.Errorf("%v is not alive", entityIn(v))
-		}
-		if err == nil && v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
-			err = errors.New("must be a finite number")
-		}
-		return v, err
-	}
 	// enter follows pointers and interfaces, calls the function on the value behind them, and stores the result in edited.
 	return edited, enter(edited, true, maxIndirections, func(v reflect.Value) error {
 		switch kind := v.Kind(); {
 		case action == "set":
-			parsed, err := parseInput(v.Type())
-			v.Set(parsed)
-			return err
+			return e.set(v, text)
+		case action == "step":
+			sum, err := stepped(v, text)
+			if err != nil {
+				return err
+			}
+			return e.set(v, sum)
+		case action == "choose":
+			chosen, ok := named(menuOf(e.Menus, v.Type()), text)
+			if !ok {
+				return fmt.Errorf("no %s is named %q", Short(v.Type().String()), Cut(text, maxSummary))
+			}
+			v.Set(chosen)
 		case action == "insert" && kind == reflect.Slice:
-			v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
+			v.Set(reflect.Append(v, New(e.Menus, v.Type().Elem())))
 		case action == "delete" && kind == reflect.Slice:
 			i, err := index(v, text)
 			if err != nil {
@@ -58,7 +56,7 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 			}
 			v.Set(reflect.AppendSlice(v.Slice3(0, i, i), v.Slice(i+1, v.Len())))
 		case action == "insert" && kind == reflect.Map:
-			return insertKey(v, parseInput)
+			return e.insertKey(v, text)
 		case action == "delete" && kind == reflect.Map:
 			key, err := keyNamed(v, text)
 			if err != nil {
@@ -72,12 +70,18 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 	})
 }
 
-// insertKey adds a zero element to a map. Its key comes from parseInput, or is zero if the keys are not scalars.
-func insertKey(m reflect.Value, parseInput func(reflect.Type) (reflect.Value, error)) error {
+func (e Editor) set(v reflect.Value, text string) error {
+	parsed, err := e.read(v.Type(), text)
+	v.Set(parsed)
+	return err
+}
+
+// insertKey adds a new element to a map. Its key is the text, or is zero if the keys are not scalars.
+func (e Editor) insertKey(m reflect.Value, text string) error {
 	key := reflect.Zero(m.Type().Key())
 	var err error
 	if scalarKind(key.Type()) != "" { // a scalar
-		key, err = parseInput(key.Type())
+		key, err = e.read(key.Type(), text)
 	}
 	switch {
 	case err != nil:
@@ -87,6 +91,6 @@ func insertKey(m reflect.Value, parseInput func(reflect.Type) (reflect.Value, er
 	case m.IsNil():
 		m.Set(reflect.MakeMap(m.Type()))
 	}
-	m.SetMapIndex(key, reflect.Zero(m.Type().Elem()))
+	m.SetMapIndex(key, New(e.Menus, m.Type().Elem()))
 	return nil
 }

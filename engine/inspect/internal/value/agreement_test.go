@@ -209,11 +209,11 @@ func TestNamedHandlesLoadFromTheFirstRelease(t *testing.T) {
 
 func TestNamedEntitiesAreEditedAsEntities(t *testing.T) {
 	alive := func(e archetype.Entity) bool { return e == someone }
-	v, err := Edited(of(target{}), "set", "e7v1", alive)
+	v, err := Editor{Alive: alive}.edited(of(target{}), "set", "e7v1")
 	if err != nil || v.Interface() != target(someone) {
 		t.Errorf("setting a living entity gave %v, %v", v, err)
 	}
-	if _, err := Edited(v, "set", "e8v1", alive); err == nil {
+	if _, err := (Editor{Alive: alive}).edited(v, "set", "e8v1"); err == nil {
 		t.Error("a dead entity was accepted")
 	}
 	if _, err := Get(v, []string{"generation"}); err == nil {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/choice"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 // This file turns a value into a tree of nodes, which the inspector's page shows in the browser. A value's parts are its
@@ -23,7 +25,8 @@ const (
 	maxNodes   = 2000 // in one reply
 	maxText    = 4096 // a longer string is cut, and can only be replaced whole
 	maxEntries = 4096 // a larger map is not listed, since its keys would have to be sorted
-	maxChoices = 32   // names of an enumeration
+
+	namesPerNode = 16 // this many names in a menu count as a node
 )
 
 // Node is one part of a value.
@@ -31,15 +34,20 @@ type Node struct {
 	Name string `json:"name"` // its step in a path
 	Type string `json:"type"`
 
-	// Kind is bool, integer, float, string or entity for a scalar; struct, array, list or map; nil; or opaque.
+	// Kind is bool, integer, float, string, entity or asset for a scalar; struct, array, list or map; nil; or opaque.
 	Kind string `json:"kind"`
 
 	// Text is the exact value of a scalar, or a summary of any other value.
 	Text    string   `json:"text"`
 	Note    string   `json:"note,omitempty"`    // shown beside the text
-	Choices []string `json:"choices,omitempty"` // the names of an enumeration's values, from 0
+	Choices []string `json:"choices,omitempty"` // the names of an enumeration's values, from 0 to the first gap
 	Cut     bool     `json:"cut,omitempty"`     // Text is only the start of a long string
 	Pointer bool     `json:"pointer,omitempty"` // it can be set to nil, or made anew
+
+	Menu   []string `json:"menu,omitempty"`   // the names that can be chosen
+	Chosen string   `json:"chosen,omitempty"` // the one that fits the value, if any
+	Asset  string   `json:"asset,omitempty"`  // an asset's kind, if it is known: image, font, sound or shader
+	Colour string   `json:"colour,omitempty"` // the exact text of a struct that is a colour
 
 	Len      int    `json:"len,omitempty"`    // how many parts it has
 	Open     bool   `json:"open,omitempty"`   // Children is filled in
@@ -52,6 +60,8 @@ type Node struct {
 type Describer struct {
 	// Label returns what to show beside an entity. It may be nil.
 	Label func(archetype.Entity) string
+	// Menus holds what the game has offered for its types. It may be nil.
+	Menus *choice.Menus
 
 	types     map[reflect.Type]*typeInfo
 	open      map[string]int // see Begin
@@ -60,9 +70,8 @@ type Describer struct {
 
 // typeInfo is what a Describer works out once for each type.
 type typeInfo struct {
-	name    string   // without packages
-	choices []string // see choicesOf
-	numbers bool     // see allNumbers
+	name    string // without packages
+	numbers bool   // see allNumbers
 }
 
 // Begin starts a reply to the page, which has a limited number of nodes.
@@ -86,6 +95,13 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 	t := v.Type()
 	n := Node{Name: name, Type: d.infoFor(t).name, Kind: scalarKind(t), Pointer: canClear(declared)}
 	d.nodesLeft--
+	if fields := d.menu(&n, v); fields.IsValid() { // the value has a form, whose fields stand in for its own
+		n.Kind = "struct"
+		n.Len = len(fieldsOf(fields.Type()))
+		n.Text = Summary(d.Menus, v)
+		d.expand(&n, path, fields, 1)
+		return n
+	}
 
 	switch kind := t.Kind(); {
 	case n.Kind != "": // a scalar
@@ -109,9 +125,17 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 		n.Kind = kind.String()
 		n.Len = v.Len()
 	}
-	n.Text = Summary(v)
-	n.Inline = n.Kind == "struct" && n.Len <= 2 && d.infoFor(t).numbers // such as a vector
+	n.Text = Summary(d.Menus, v)
+	n.Inline = n.Kind == "struct" && n.Len <= 2 && n.Menu == nil && d.infoFor(t).numbers && !d.hasMenus(t) // such as a vector
+	if isColour(t) {
+		n.Colour = formatColour(v)
+	}
+	d.expand(&n, path, v, levels)
+	return n
+}
 
+// expand describes v's parts, if the user has opened the node, or has not chosen and there are levels left.
+func (d *Describer) expand(n *Node, path string, v reflect.Value, levels int) {
 	wanted := levels > 0 && (n.Kind == "struct" || n.Len <= 4)
 	offset, chosen := d.open[path]
 	if chosen {
@@ -119,9 +143,28 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 	}
 	n.Open = d.nodesLeft > 0 && (n.Inline || wanted)
 	if n.Open {
-		d.children(&n, path, v, offset, levels-1)
+		d.children(n, path, v, offset, levels-1)
 	}
-	return n
+}
+
+// menu fills in the names that can be chosen for v. It returns the fields to show in place of v's own, as [match] does.
+func (d *Describer) menu(n *Node, v reflect.Value) (fields reflect.Value) {
+	menu := menuOf(d.Menus, v.Type())
+	d.nodesLeft -= len(menu) / namesPerNode
+	for i, c := range menu {
+		n.Menu = append(n.Menu, c.Name)
+		if n.Kind == "integer" && len(n.Choices) == i && format(reflect.ValueOf(c.Value)) == strconv.Itoa(i) {
+			n.Choices = n.Menu
+		}
+	}
+	entry, fields := match(menu, v)
+	n.Chosen = entry.Name
+	return fields
+}
+
+// hasMenus reports whether the game has offered values for the type of any of t's fields.
+func (d *Describer) hasMenus(t reflect.Type) bool {
+	return slices.ContainsFunc(fieldsOf(t), func(f deep.Field) bool { return d.Menus.Of(f.Type) != nil })
 }
 
 // canClear reports whether the page should offer to set v to nil, or to make a value for it.
@@ -132,7 +175,7 @@ func canClear(v reflect.Value) bool {
 	return v.Kind() == reflect.Pointer && !opaque(v.Type())
 }
 
-// scalar fills in the text, the note and the choices of a value with no parts.
+// scalar fills in the text and the note of a value with no parts.
 func (d *Describer) scalar(n *Node, v reflect.Value) {
 	switch {
 	case n.Kind == "string" && v.Len() > maxText:
@@ -143,8 +186,12 @@ func (d *Describer) scalar(n *Node, v reflect.Value) {
 	case n.Kind == "entity" && d.Label != nil:
 		n.Note = d.Label(entityIn(v))
 	case n.Kind == "integer":
-		n.Note = stringOf(v) // from its String method, if it has one
-		n.Choices = d.infoFor(v.Type()).choices
+		n.Note = n.Chosen
+		if n.Note == "" {
+			n.Note = stringOf(v)
+		}
+	case n.Kind == "asset":
+		n.Asset = assetKind(v.Type())
 	}
 	n.Text = format(v)
 }
@@ -189,7 +236,7 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 func (d *Describer) infoFor(t reflect.Type) *typeInfo {
 	info := d.types[t]
 	if info == nil {
-		info = &typeInfo{name: Short(t.String()), choices: choicesOf(t), numbers: allNumbers(t)}
+		info = &typeInfo{name: Short(t.String()), numbers: allNumbers(t)}
 		if d.types == nil {
 			d.types = map[reflect.Type]*typeInfo{}
 		}
@@ -203,28 +250,11 @@ func allNumbers(t reflect.Type) bool {
 	for _, f := range fieldsOf(t) {
 		kind := scalarKind(f.Type)
 		isNumber := kind == "float" || kind == "integer"
-		if !isNumber || f.Type.NumMethod() > 0 || f.Transient || f.TagError != nil {
+		if !isNumber || stringerOf(f.Type) != nil || f.Transient || f.TagError != nil {
 			return false
 		}
 	}
 	return true
-}
-
-// choicesOf returns the names of an enumeration's values, or nil for another type. It calls String on 0, 1, 2 and so on.
-// It stops at a name that is empty, repeated or has the number in it, as String methods give for unknown values.
-func choicesOf(t reflect.Type) (names []string) {
-	if scalarKind(t) != "integer" {
-		return nil
-	}
-	for i := range maxChoices {
-		v, _ := parse(t, strconv.Itoa(i))
-		name := stringOf(v)
-		if name == "" || strings.Contains(name, strconv.Itoa(i)) || slices.Contains(names, name) {
-			return names
-		}
-		names = append(names, name)
-	}
-	return nil // with so many names, it is more likely a set of flags
 }
 
 // entry is one entry of a map. Its name is its key as text, which is its step in a path.

@@ -1,12 +1,14 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
 	"strconv"
 	"strings"
 
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/choice"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -16,25 +18,41 @@ import (
 const maxSummary = 160 // bytes
 
 // Summary returns a value in one short line, with its floats rounded. Its work is bounded, whatever the value's size.
-func Summary(v reflect.Value) string {
-	var s summary
+func Summary(menus *choice.Menus, v reflect.Value) string {
+	s := summary{menus: menus}
 	s.add(v, 0)
 	return Cut(s.String(), maxSummary)
 }
 
 // summary builds the text of a [Summary]. It stops visiting parts once the text is longer than maxSummary.
-type summary struct{ strings.Builder }
+type summary struct {
+	strings.Builder
+	menus *choice.Menus
+}
 
 // add adds a value. A struct gets braces, except at depth 0.
 func (s *summary) add(v reflect.Value, depth int) {
 	v = content(v) // follow pointers and interfaces; a Buffer becomes a slice of its items
+	entry, fields := match(s.menus.Of(v.Type()), v)
+	name := entry.Name
+	if name == "" {
+		name = stringOf(v)
+	}
 	switch t := v.Type(); {
+	case isForm(entry) && !Blank(fields.Type()):
+		s.WriteString(name + " {")
+		s.addFields(fields, depth+1)
+		s.WriteByte('}')
+	case name != "":
+		s.WriteString(name)
+	case isHandle(t):
+		s.WriteString(cmp.Or(pathIn(v), "none"))
+	case isColour(t):
+		s.WriteString(formatColour(v))
 	case v.CanFloat():
 		s.WriteString(rounded(v.Float()))
 	case t.Kind() == reflect.String:
 		s.WriteString(strconv.Quote(Cut(v.String(), maxSummary)))
-	case scalarKind(t) == "integer" && t.NumMethod() > 0 && stringOf(v) != "":
-		s.WriteString(stringOf(v)) // an enumeration's name, from its String method
 	case scalarKind(t) != "":
 		s.WriteString(format(v))
 	case opaque(t):
@@ -77,7 +95,8 @@ func (s *summary) addFields(v reflect.Value, depth int) {
 
 		class := deep.Classify(f.Type)
 		plainStruct := f.Type.Kind() == reflect.Struct && class.Kind == deep.Ordinary && !class.Shared
-		if f.Anonymous && plainStruct {
+		shownWhole := isHandle(f.Type) || isColour(f.Type) || s.menus.Of(f.Type) != nil
+		if f.Anonymous && plainStruct && !shownWhole {
 			s.addFields(field(v, f), depth)
 			continue
 		}

@@ -14,13 +14,15 @@ import (
 )
 
 // This file converts scalars to and from the text that the user edits on the inspector's page. A scalar is a value with no
-// parts: a number, a bool, a string or an entity.
+// parts: a number, a bool, a string, an entity or the handle of an asset.
 
 // scalarKind returns the [Node.Kind] of a scalar type, which chooses its editor on the page. It is empty for other types.
 func scalarKind(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case isEntity(t):
 		return "entity"
+	case isHandle(t):
+		return "asset"
 	case kind == reflect.Bool:
 		return "bool"
 	case kind == reflect.String:
@@ -38,6 +40,8 @@ func format(v reflect.Value) string {
 	switch {
 	case isEntity(v.Type()):
 		return entityIn(v).String()
+	case isHandle(v.Type()):
+		return pathIn(v)
 	case v.CanInt():
 		return strconv.FormatInt(v.Int(), 10)
 	case v.CanUint():
@@ -66,7 +70,7 @@ func formatFloat(v reflect.Value) string {
 	return strconv.FormatFloat(x, 'g', -1, v.Type().Bits())
 }
 
-// parse reads a scalar of type t. Its errors are for the person who typed the text.
+// parse reads a scalar or a colour of type t. Its errors are for the person who typed the text.
 func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 	v = reflect.New(t).Elem()
 	if t.Kind() != reflect.String {
@@ -77,6 +81,10 @@ func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 		e, err := ParseEntity(text)
 		v.Set(reflect.ValueOf(e).Convert(t))
 		return v, err
+	case isHandle(t):
+		return v, parseHandle(v, text)
+	case isColour(t):
+		return v, parseColour(v, text)
 	case v.CanInt():
 		n, err := strconv.ParseInt(text, base(text), t.Bits())
 		v.SetInt(n)
@@ -164,13 +172,4 @@ func Cut(text string, limit int) string {
 		limit--
 	}
 	return text[:limit] + "…"
-}
-
-// stringOf returns what v's String method gives. It returns "" if there is none, or if it panics, as a game's may on a value that it does not expect.
-func stringOf(v reflect.Value) (text string) {
-	defer func() { _ = recover() }()
-	if s, ok := reflect.TypeAssert[fmt.Stringer](v); ok {
-		return Cut(s.String(), maxSummary)
-	}
-	return ""
 }

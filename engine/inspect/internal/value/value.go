@@ -2,7 +2,8 @@
 //
 // A part of a value is named by a path of field names, indices and map keys. Pointers and interfaces add no
 // step to a path, and an [archetype.Buffer] counts as the list of its items. A scalar is a value with no parts:
-// a number, a bool, a string or an entity. Scalars go to and from the inspector's web page as text, so that no number is rounded.
+// a number, a bool, a string, an entity or the handle of an asset. Scalars go to and from the inspector's web page as
+// text, so that no number is rounded.
 //
 // Types and tags mean what [deep.Classify] says. The values of fields tagged transient, which are not simulated state,
 // are never shown, and neither is data that the whole process shares, such as a time zone.

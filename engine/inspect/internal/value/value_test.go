@@ -1,7 +1,6 @@
 package value
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"strings"
@@ -77,7 +76,7 @@ func apply(target *thing, path, action, text string) error {
 	if err != nil {
 		return err
 	}
-	v, err := Edited(old, action, text, nil)
+	v, err := Editor{}.edited(old, action, text)
 	if err != nil {
 		return err
 	}
@@ -132,16 +131,6 @@ func TestARefusedEditChangesNothing(t *testing.T) {
 		got := sample()
 		if err := apply(&got, c[0], c[1], c[2]); err == nil || !strings.Contains(err.Error(), c[3]) || !reflect.DeepEqual(got, sample()) {
 			t.Errorf("%q gave %v and %+v", c, err, got)
-		}
-	}
-}
-
-func TestEnumerationsGetTheirNames(t *testing.T) {
-	var d Describer
-	for value, want := range map[any]string{mood(1): "1 cross [calm cross]", mood(9): "9  [calm cross]", time.Second: "1000000000 1s []"} {
-		n := d.Describe("v", Own(reflect.ValueOf(value)), 0)
-		if got := fmt.Sprint(n.Text, " ", n.Note, " ", n.Choices); got != want {
-			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
