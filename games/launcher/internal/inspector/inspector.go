@@ -78,6 +78,7 @@ func (f *feature) start(r *core.Run) error {
 		options.Outlines = outlines(physics.Outlines(r.App))
 	}
 
+	offerMenus(r.App)
 	inspector, err := inspect.Open(r.App, options)
 	if err != nil {
 		return cli.InFlag("inspect", err)
