@@ -4,9 +4,11 @@ import {Poll} from './api.js';
 import {$, el, rebuild, reconcile, setText} from './dom.js';
 import {action, keyOf, makeField, open} from './fields.js';
 import {colour} from './format.js';
-import {act, game, select} from './game.js';
+import {act, game, select, typeOf} from './game.js';
+import {isOpen} from './menus.js';
 
 let entity = null; // the one that is on show, which the buttons act on
+let added = null; // the component that the user has just added, until it is on show
 
 export const details = new Poll('entity', 100, () => ({entity: game.selected ?? '', open}), (reply, asked) => {
   if (asked.entity !== (game.selected ?? '')) return;
@@ -27,10 +29,15 @@ export const details = new Poll('entity', 100, () => ({entity: game.selected ?? 
   const rank = part => (part.component === game.name ? 0 : part.component === game.position ? 1 : 2);
   const parts = (reply.parts ?? []).sort((a, b) => rank(a) - rank(b));
   reconcile($('components'), parts, part => entity + keyOf(part.value), makeComponent);
+  const fresh = parts.findIndex(part => part.component === added);
+  if (fresh >= 0) {
+    $('components').children[fresh].scrollIntoView({block: 'nearest'});
+    added = null;
+  }
 
   const absent = [...game.types.values()].filter(c => !parts.some(part => part.component === c.id)).sort((a, b) => a.short.localeCompare(b.short));
   const group = (label, used) => el('optgroup', {label}, absent.filter(c => (c.count > 0) === used).map(c => el('option', {value: c.id, title: c.name}, c.short)));
-  if (document.activeElement !== $('add-component')) {
+  if (!isOpen($('add-component'))) {
     rebuild($('add-component'), absent.map(c => [c.id, c.count > 0]), () => [el('option', {hidden: true}, 'Add a component…'), group('In use', true), group('Others', false)]);
   }
 });
@@ -56,7 +63,8 @@ function makeComponent({component, title, value}) {
 
 $('entity-on').onchange = ({target}) => act({op: 'enable', entity, on: target.checked});
 $('add-component').onchange = ({target}) => {
-  act({op: 'add', entity, component: Number(target.value)});
+  added = Number(target.value);
+  open[typeOf(added).name] = 0; // a new component is about to be filled in
+  act({op: 'add', entity, component: added});
   target.selectedIndex = 0;
-  target.blur();
 };

@@ -13,6 +13,7 @@ const box = $('list');
 const search = $('search');
 const filters = new Map(); // by component: whether entities must have it, or lack it
 const expanded = new Set();
+let only = false; // entities must have no components but those of the filters, as in one table
 let total = 0; // rows in the whole list
 let shown = []; // the rows of the latest reply
 let shownFor = null; // its request
@@ -25,7 +26,7 @@ function request() {
   const offset = range > 0 ? Math.round(box.scrollTop / range * Math.max(total - inSight(), 0)) : 0;
   const wanted = filtered(true).filter(id => typeOf(id).size > 0 && id !== game.name);
   const columns = wanted.length > 0 && wanted.length < 4 ? wanted : [game.position];
-  return {text: search.value, with: filtered(true), without: filtered(false), columns, expanded: [...expanded], offset, limit: inSight() + 1};
+  return {text: search.value, with: filtered(true), without: filtered(false), only, columns, expanded: [...expanded], offset, limit: inSight() + 1};
 }
 
 export const list = new Poll('entities', 100, request, (reply, asked) => {
@@ -34,7 +35,7 @@ export const list = new Poll('entities', 100, request, (reply, asked) => {
   shownFor = asked;
   $('list-space').style.height = Math.min(total * rowHeight, maxHeight) + 'px';
   $('list-rows').dataset.offset = asked.offset;
-  setText($('matches'), asked.text || filters.size ? plural(total, 'match', 'matches') : plural(total, 'row'));
+  setText($('matches'), asked.text || filters.size || asked.only ? plural(total, 'match', 'matches') : plural(total, 'row'));
   const titles = asked.columns.map(id => typeOf(id).short);
   rebuild($('list-head'), titles, () => [el('span.who', 'Entity'), ...titles.map(t => el('span.value', t)), el('span.parts', 'Components')]);
   const rows = shown.map(row => ({...row, components: reply.tables[row.table]}));
@@ -87,14 +88,16 @@ function showSuggestions() {
 function addFilter(id) {
   const text = search.value.trim().toLowerCase();
   filters.set(id, !text.startsWith('-'));
+  only = false;
   if (typeOf(id).short.toLowerCase().includes(text.replace(/^-/, ''))) search.value = '';
   restart();
 }
 
-// showTable lists the entities that have those components.
+// showTable lists the entities that have just those components.
 export function showTable(ids) {
   filters.clear();
   for (const id of ids) filters.set(id, true);
+  only = true;
   search.value = '';
   location.hash = 'entities';
   restart();
@@ -103,21 +106,34 @@ export function showTable(ids) {
 // restart shows the filters, and lists from the top.
 function restart() {
   const change = how => () => {
+    only = false;
     how();
     restart();
   };
   $('filters').replaceChildren(...[...filters].map(([id, has]) => el('span.chip', {'--colour': colour(id)},
     el('button.bare', {title: 'With, or without', onclick: change(() => filters.set(id, !has))}, has ? '' : 'no ', typeOf(id).short),
     el('button.bare', {ariaLabel: 'Drop this filter', onclick: change(() => filters.delete(id))}, '×'))));
+  if (only) $('filters').append(el('span.chip', 'nothing else', el('button.bare', {ariaLabel: 'Allow other components', onclick: change(() => {})}, '×')));
   box.scrollTop = 0;
   showSuggestions();
   list.refresh();
 }
 
+// focusSearch puts the cursor in the search box of the tab that is on show, or else in that of the entities.
+export function focusSearch() {
+  const own = document.querySelector('section:not([hidden]) .search input');
+  if (own) return own.focus();
+  addEventListener('hashchange', () => search.focus(), {once: true}); // after the listener that shows the tab
+  location.hash = 'entities';
+}
+
 search.oninput = restart;
 search.onkeydown = ({key}) => {
   if (key === 'Enter' && search.value && suggested().length) addFilter(suggested()[0].id);
-  else if (key === 'Backspace' && !search.value && filters.delete([...filters.keys()].at(-1))) restart();
+  if (key !== 'Backspace' || search.value) return;
+  if (!only) filters.delete([...filters.keys()].at(-1));
+  only = false;
+  restart();
 };
 box.onscroll = () => list.refresh();
 box.onkeydown = event => {
@@ -133,5 +149,6 @@ box.onkeydown = event => {
 for (const [name, has] of keep('filters', () => [...filters].map(([id, has]) => [typeOf(id).name, has])) ?? []) {
   if (idOf(name) !== undefined) filters.set(idOf(name), has);
 }
+only = keep('only', () => only) ?? false;
 for (const entity of keep('expanded', () => [...expanded]) ?? []) expanded.add(entity);
 restart();

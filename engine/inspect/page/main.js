@@ -6,7 +6,7 @@ import {$, download, el, toast} from './dom.js';
 import {events} from './events.js';
 import {act, catalogue} from './game.js';
 import {keepInput} from './kept.js';
-import {list} from './list.js';
+import {focusSearch, list} from './list.js';
 import {memory} from './memory.js';
 import './profile.js';
 import {resources} from './resources.js';
@@ -74,7 +74,7 @@ $('level-file').onchange = async ({target}) => {
 };
 
 addEventListener('keydown', event => {
-  const typing = event.target.matches('input:not([type=range], [type=checkbox]), select');
+  const typing = event.target.matches('input:not([type=range], [type=checkbox])'); // menus.js keeps back a menu's keys
   const pressingButton = event.key === ' ' && event.target.matches(':is(button, .switch):focus-visible');
   if (typing || pressingButton) return;
 
@@ -85,7 +85,7 @@ addEventListener('keydown', event => {
   if (!target) return;
   event.preventDefault();
   if (event.repeat && busy()) return;
-  if (target.matches('input')) target.focus();
+  if (target.id === 'search') focusSearch();
   else target.click();
 });
 

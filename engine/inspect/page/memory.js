@@ -148,3 +148,10 @@ tipOver(canvas, (x, y) => {
   return `${tableName(table.components, 12)}\nChunk ${chunk.n + 1} of ${count(table.chunks)}: ${count(chunk.rows)} of ${plural(chunk.capacity, 'row')}\n` +
     `${column.name}: ${bytes(column.size)} a row, ${bytes(column.size * chunk.capacity)} here\n${rate(chunk.moves)} rows move a tick`;
 });
+
+canvas.onclick = ({offsetX, offsetY}) => {
+  const chunk = chunks.find(c => within(c, offsetX, offsetY));
+  if (!chunk) return;
+  $('tip').hidden = true;
+  showTable(chunk.table.components);
+};
