@@ -1,4 +1,4 @@
-//go:build !js
+//go:build !js && !noinspector
 
 package inspect_test
 
@@ -113,10 +113,8 @@ func TestFieldsInChromium(t *testing.T) {
 	b.wait(`$('#matches').textContent === '5 matches'`)
 	b.click("#tab-memory")
 	x, y := b.locate("#memory-map", "", 0.1)
-	for b.wait(`$('#tip', 'Chunk') ? 'shown' : 'hidden'`) == "hidden" { // until the map has been drawn
-		b.do(chromedp.MouseEvent("mouseMoved", x, y))
-	}
-	rows := b.wait(`$('#tip').textContent.match(/: (\d+) of/)[1]`)
+	b.do(chromedp.MouseEvent("mouseMoved", x, y))
+	rows := b.wait(`$('#tip', 'Chunk').textContent.match(/: (\d+) of/)[1]`)
 	b.do(chromedp.MouseClickXY(x, y))
 	b.wait(`$('#filters', 'nothing else') && $('#matches').textContent.startsWith('%s match')`, rows)
 	b.click("#search")

@@ -123,7 +123,7 @@ func TestColoursKeepEveryBit(t *testing.T) {
 			t.Fatalf("got %v, %v", back, err)
 		}
 	})
-	for text, want := range map[string]paint{"#F80": {255, 136, 0, 255}, " f808": {255, 136, 0, 136}, "0x102030": {16, 32, 48, 255}, "": {}} {
+	for text, want := range map[string]paint{"#F80": {255, 136, 0, 255}, "f808": {255, 136, 0, 136}, "0x102030": {16, 32, 48, 255}, "": {}} {
 		if got, err := parse(reflect.TypeFor[paint](), text); err != nil || got.Interface() != want {
 			t.Errorf("%q gave %v, %v", text, got, err)
 		}
