@@ -194,10 +194,10 @@ func (i *Inspector) notesOn(t edit.Transform) (notes []string) {
 			return !m.HasRotation && i.tumbles(m.Entity)
 		})
 	case edit.Scale:
-		note("Scale does not affect physics. To change how %s collides, edit the collider's shape.", func(m edit.Member) bool {
+		note("Scale does not affect physics. To resize %s there, edit the shape of each collider.", func(m edit.Member) bool {
 			return uses(m, physicsPackage)
 		})
-		note("The engine draws nothing for %s, so Scale has an effect only if the game's own code reads it.", func(m edit.Member) bool {
+		note("There is no sprite, shape or text on %s, so Scale has an effect only if the game's own code reads it.", func(m edit.Member) bool {
 			return !uses(m, physicsPackage) && !uses(m, renderPackage) && !i.isParent(m.Entity)
 		})
 	}

@@ -147,7 +147,7 @@ func TestAGroupGoesOnWithoutItsDead(t *testing.T) {
 func TestAScaleThatNothingDrawsGetsANote(t *testing.T) {
 	r, picker := newOrchard(t)
 	reply := r.editAll("scale", args{"factor": args{"x": 2, "y": 2}}, picker)
-	equal(t, "the note", strings.Contains(strings.Join(reply.Notes, ""), "draws nothing for Picker"), true)
+	equal(t, "the note", strings.Contains(strings.Join(reply.Notes, ""), "shape or text on Picker"), true)
 }
 
 // Rope dies with its first end, as a joint does.
