@@ -60,7 +60,8 @@ func (g *Group) PoseOf(d archetype.Dynamic, e archetype.Entity) (Pose, bool) {
 	if !ok {
 		return p, false
 	}
-	p.Position, _ = reflect.TypeAssert[engine.Vec2](reflect.ValueOf(place).Convert(reflect.TypeFor[engine.Vec2]()))
+	fields := reflect.ValueOf(place) // Convert would cost as much as all the rest of a drag
+	p.Position = engine.Vec2{X: float32(fields.Field(0).Float()), Y: float32(fields.Field(1).Float())}
 	p.Scale = engine.Vec2{X: 1, Y: 1}
 	if rotation, ok := d.Value(e, g.Rotation.ID); ok {
 		p.Angle = rotation.(engine.Rotation).Angle
@@ -215,7 +216,10 @@ func (c poses) write(w *world, p Pose) {
 		}
 	}
 	if c.motion == Shift || len(c.group.Members) > 1 { // a single entity turns and scales where it is
-		_ = w.set(p.Entity, c.group.Place, reflect.ValueOf(p.Position).Convert(c.group.Place.Type))
+		place := reflect.New(c.group.Place.Type).Elem()
+		place.Field(0).SetFloat(float64(p.Position.X))
+		place.Field(1).SetFloat(float64(p.Position.Y))
+		_ = w.set(p.Entity, c.group.Place, place)
 	}
 	switch c.motion {
 	case Shift:
