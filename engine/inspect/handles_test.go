@@ -257,6 +257,7 @@ func TestHandlesInChromium(t *testing.T) {
 	unit := ed.at(1, 0).x - ed.at(0, 0).x
 	ed.stroke(arrow, arrow.plus(40, 1.1*unit))
 	untilValue(ed, y.left, engine.Position{X: -4, Y: -1})
+	ed.handle("move", 0, -1)
 	ed.press(kb.ArrowUp)
 	ed.press(kb.ArrowUp)
 	untilValue(ed, y.right, engine.Position{X: 4})

@@ -22,7 +22,7 @@ export function pixelOf(event) {
   return [event.clientX - left, event.clientY - top];
 }
 
-// Pointer listens to the scene. `view` is from scene.js: its camera, pick, drawnIn, pan and draw.
+// Pointer listens to the scene. `view` is from scene.js: its camera, pick, isMap, drawnIn, pan and draw.
 export class Pointer {
   // press is set while a button is down. Once the pointer has travelled, it is `moving`: it pans, has a `drag` (a
   // HandleDrag), or spans a rectangle from `from` to `to`, which are in the world.
@@ -49,17 +49,19 @@ export class Pointer {
   }
 
   #down(event) {
-    const {camera, pick} = this.#view;
+    const {camera, pick, isMap} = this.#view;
     if (!camera.zoom || this.press) return;
     const pixel = pixelOf(event);
     const pans = event.button !== 0 || event.altKey;
     const entity = pans ? null : pick(...pixel)?.e;
     const handle = event.target.closest('[data-op]')?.dataset;
     const adds = event.shiftKey || event.ctrlKey || event.metaKey;
-    const grip = event.shiftKey ? null : handle ?? (entity && {op: 'shift', held: entity});
+    // A tile map lies under everything, so a drag on it spans a rectangle until a click has selected it.
+    const held = isMap(entity) && !game.selection.includes(entity) ? null : entity;
+    const grip = event.shiftKey ? null : handle ?? (held && {op: 'shift', held});
     this.press = {id: event.pointerId, pixel, from: camera.toWorld(...pixel), pans, entity, adds, grip, onHandle: !!handle};
     canvas.setPointerCapture(event.pointerId);
-    if (entity && !handle && !adds && !game.selection.includes(entity)) select(entity);
+    if (held && !handle && !adds && !game.selection.includes(held)) select(held);
   }
 
   #move(event) {

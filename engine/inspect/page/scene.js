@@ -87,7 +87,9 @@ function pan(dx, dy) {
   moved();
 }
 
-const pointer = new Pointer({camera, pick, pan, draw, drawnIn: (from, to) => entitiesIn(world, camera, from, to)});
+const isMap = entity => !!world?.maps?.[entity];
+const drawnIn = (from, to) => (world ? entitiesIn(world, camera, from, to) : []);
+const pointer = new Pointer({camera, pick, isMap, drawnIn, pan, draw});
 
 let drawnSelection = '';
 selectionEvents.addEventListener('place', () => {
