@@ -96,7 +96,7 @@ func TestOnlyStalePackagesAreCompiledAndCgoComesFirst(t *testing.T) {
 	builder := Builder{Dir: module(t, map[string]string{
 		"main.go": "package main\n\nimport _ \"example.com/game/a\"\n\nfunc main() {}\n",
 		"a/a.go":  "package a\n\nimport _ \"example.com/game/b\"\n",
-		"b/b.go":  "package b\n",
+		"b/b.go":  "package b\n\nimport _ \"embed\"\n\n//go:embed b.go\nvar Source string\n",
 		"c/c.go":  "package c\n\nimport \"C\"\n",
 	})}
 	if err := builder.Prepare(t.Context(), "."); err != nil {

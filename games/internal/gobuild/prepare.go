@@ -38,7 +38,8 @@ func (b *Builder) Prepare(ctx context.Context, packages ...string) error {
 
 // listStale returns the import paths of the packages to compile, in the order in which to begin them.
 func (b *Builder) listStale(ctx context.Context, packages []string) ([]string, error) {
-	args := append([]string{"-deps", "-json=ImportPath,Name,Stale,CgoFiles", "--"}, packages...)
+	// Without EmbedFiles, go list does not look for those files, and so takes every package that has some for stale.
+	args := append([]string{"-deps", "-json=ImportPath,Name,Stale,CgoFiles,EmbedFiles", "--"}, packages...)
 	out, err := run(ctx, b.command(ctx, "list", args...))
 	if err != nil {
 		return nil, err
