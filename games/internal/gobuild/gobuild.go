@@ -24,12 +24,20 @@ const stopWait = 2 * time.Second
 // noFusing is what the Makefiles add to GOFLAGS where Go would fuse multiplications with additions.
 const noFusing = "-gcflags=all=-d=fmahash=qn"
 
+// stripping leaves out the symbols and the DWARF, which take much of the time of linking.
+const stripping = "-ldflags=-s -w"
+
 // Builder builds the packages of one module. Its zero value works in the working folder, and shows no progress.
 // It is not for concurrent use.
 type Builder struct {
 	Dir      string    // where the go command runs
 	Tags     string    // a list of build tags
 	Progress io.Writer // hears of a long compilation; on a terminal it gets one line, which is redrawn and then erased
+
+	// NoBuildID leaves out the program's digest of its source, so that an edit of a comment gives the same file.
+	NoBuildID bool
+	// Adjust, if set, may change each go command before it starts.
+	Adjust func(*exec.Cmd)
 
 	settings *settings // nil until the go command has been asked
 	prepared bool      // Build has compiled the imports once
@@ -67,7 +75,11 @@ func (b *Builder) Build(ctx context.Context, pkg, output string) error {
 		}
 		b.prepared = true
 	}
-	args := slices.Concat(b.settings.quickFlags(), []string{"-o", output, "--", pkg})
+	flags := b.settings.quickFlags()
+	if b.NoBuildID && !b.settings.has("-ldflags") {
+		flags = append(flags, stripping+" -buildid=") // the later flag counts
+	}
+	args := slices.Concat(flags, []string{"-o", output, "--", pkg})
 	_, err := run(ctx, b.command(ctx, "build", args...))
 	return err
 }
@@ -75,7 +87,7 @@ func (b *Builder) Build(ctx context.Context, pkg, output string) error {
 // quickFlags returns the flags of go build that shorten a rebuild. They change nothing for the program's imports.
 func (s *settings) quickFlags() (flags []string) {
 	if !s.has("-ldflags") {
-		flags = append(flags, "-ldflags=-s -w")
+		flags = append(flags, stripping)
 	}
 	// Where Go can fuse, flags for one package give a game another fingerprint, and so part it from its other builds.
 	if !s.has("-gcflags") && s.Arch == "amd64" && !s.fuses() {
@@ -119,6 +131,9 @@ func (b *Builder) goCommand(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Env = cmd.Environ()
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = stopWait
+	if b.Adjust != nil {
+		b.Adjust(cmd)
+	}
 	return cmd
 }
 
