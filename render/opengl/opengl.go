@@ -9,7 +9,10 @@
 // Importing the package opens nothing. Without cgo it still builds, and Open fails.
 package opengl
 
-import "errors"
+import (
+	"errors"
+	"image"
+)
 
 // Options describes a window. The zero value is an ordinary one of 1280×720 points.
 type Options struct {
@@ -19,6 +22,20 @@ type Options struct {
 	// Offscreen draws with no display, for [Window.Screenshot]. The picture has
 	// exactly Width×Height pixels, fullscreen or not.
 	Offscreen bool
+	// Placement opens the window as an earlier one was, in place of Width, Height and Fullscreen. It does not count
+	// offscreen, or if its bounds are empty or on no display.
+	Placement Placement
+}
+
+// Placement is where a window is, and how it is shown. [Window.Placement] returns it.
+type Placement struct {
+	// Bounds holds the window's contents while it is none of the next three, in points on the desktop.
+	// Wayland neither tells nor takes a position.
+	Bounds                           image.Rectangle
+	Maximized, Minimized, Fullscreen bool
+	// Focused says that the window has the keyboard. Without it, a new window leaves the keyboard where it is, on
+	// Windows and under an X11 window manager.
+	Focused bool
 }
 
 // ErrNoDisplay is wrapped by the error from [Open] when there is nowhere to show a window.

@@ -74,7 +74,11 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 
 	x, y := int32(sdl.WINDOWPOS_CENTERED), int32(sdl.WINDOWPOS_CENTERED)
 	at, moved := primaryDisplay().place(image.Pt(o.Width, o.Height))
-	if moved {
+	placed := isPlaced(o)
+	if placed {
+		at = o.Placement.Bounds
+	}
+	if moved || placed {
 		x, y = int32(at.Min.X), int32(at.Min.Y)
 	}
 	width, height := int32(at.Dx()), int32(at.Dy())
@@ -83,6 +87,8 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	case o.Offscreen:
 		width, height = 1, 1 // the picture is drawn into an offscreen framebuffer
 		flags |= sdl.WINDOW_HIDDEN
+	case placed:
+		flags |= sdl.WINDOW_HIDDEN
 	case o.Fullscreen:
 		flags |= sdl.WINDOW_FULLSCREEN_DESKTOP
 	}
@@ -90,11 +96,11 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("opengl: cannot open a window with OpenGL: %w", err)
 	}
-	if moved && !o.Offscreen && !o.Fullscreen {
-		// An X11 window manager has put the title bar, and not the contents, at x, y. SDL allows for the bar once it has
-		// heard of its size.
-		sdl.PumpEvents()
-		window.SetPosition(x, y)
+	switch {
+	case placed:
+		showAt(window, o.Placement)
+	case moved && !o.Offscreen && !o.Fullscreen:
+		moveContents(window, at.Min)
 	}
 	context, err := window.GLCreateContext()
 	if err != nil {

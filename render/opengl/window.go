@@ -47,6 +47,8 @@ type Window struct {
 	title    string
 	windowed image.Point   // the size to leave fullscreen with; zero if it was maximised
 	swapTime time.Duration // of the latest Present
+
+	placement Placement // as of the latest Poll
 }
 
 // Open opens a window for app, on which [render.Install] must have been called.
@@ -62,6 +64,10 @@ func Open(app *engine.App, o Options) (*Window, error) {
 		return nil, fmt.Errorf("opengl: a window cannot be %d×%d; each side must be from 1 to %d", o.Width, o.Height, maxSide)
 	}
 
+	if size := o.Placement.Bounds.Size(); max(size.X, size.Y) > maxSide {
+		return nil, fmt.Errorf("opengl: a placement cannot be %d×%d; each side must be at most %d", size.X, size.Y, maxSide)
+	}
+
 	runtime.LockOSThread()
 	if err := startVideo(o.Offscreen); err != nil {
 		runtime.UnlockOSThread()
@@ -74,6 +80,10 @@ func Open(app *engine.App, o Options) (*Window, error) {
 	}
 
 	w.windowed = windowedSize(o)
+	if isPlaced(o) {
+		w.placement = o.Placement
+		w.windowed = o.Placement.Bounds.Size()
+	}
 	w.input = sdlinput.New(app)
 	w.input.ToWindow = func(p engine.Vec2) engine.Vec2 { return windowing.ToWindow(list, p) }
 	w.status = windowing.NewStatus(app.View())
@@ -162,6 +172,7 @@ func (w *Window) updateStatus() {
 		x, y = w.window.GLGetDrawableSize()
 		pixels = image.Pt(int(x), int(y))
 		fullscreen = w.window.GetFlags()&sdl.WINDOW_FULLSCREEN != 0
+		w.notePlacement()
 	}
 	w.status.Update(points, pixels, fullscreen)
 }

@@ -42,5 +42,8 @@ func (*Window) RefreshRate() int { return defaultRefreshRate }
 // Minimized returns false.
 func (*Window) Minimized() bool { return false }
 
+// Placement returns the zero value.
+func (*Window) Placement() Placement { return Placement{} }
+
 // Close does nothing.
 func (*Window) Close() {}
