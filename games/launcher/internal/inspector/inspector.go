@@ -5,6 +5,7 @@ package inspector
 import (
 	"errors"
 	"iter"
+	"net"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -73,6 +74,12 @@ func (f *feature) start(r *core.Run) error {
 		Over:     r.Loop.AtEnd, // reports whether the run has reached -ticks or the game's end
 		Preview:  render.Preview(r.App),
 		Log:      func(message string) { r.Say("%s", message) },
+	}
+	if earlier := core.ReloadingOf(r).Inspection; earlier.Port != "" { // under colonnade dev, an open page carries on
+		host, _, _ := net.SplitHostPort(f.address) // the flag has been checked
+		options.Addr = net.JoinHostPort(host, earlier.Port)
+		options.Token = earlier.Token
+		options.Paused = earlier.Paused
 	}
 	if physics.Installed(r.App) {
 		options.Outlines = outlines(physics.Outlines(r.App))

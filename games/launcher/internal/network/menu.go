@@ -4,6 +4,7 @@ package network
 
 import (
 	"context"
+	"errors"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
@@ -17,7 +18,7 @@ import (
 
 // attach adds the system that handles the requests, once a frame.
 func (f *feature) attach(r *core.Run) {
-	m := &menu{feature: f, run: r}
+	m := &menu{feature: f, run: r, reloading: core.ReloadingOf(r)}
 	r.App.Add(engine.Draw, m.setUp, engine.Named("launcher.network"))
 }
 
@@ -26,6 +27,8 @@ type menu struct {
 	*feature // outlives the run; holds dial, the attempt to join, and next, the role of the next run
 	run      *core.Run
 	system   *engine.System
+
+	reloading *core.Reloading
 }
 
 func (m *menu) setUp(s *engine.System) func() {
@@ -46,6 +49,11 @@ func (m *menu) obey(hosts []Host, joins []Join, leave bool) {
 		if len(hosts) > 0 || len(joins) > 0 || leave {
 			m.run.Say("the game asked to host, join or leave a match, which a headless run does only by -host and -join")
 		}
+		return
+	}
+
+	if m.reloading.Active && len(hosts)+len(joins) > 0 {
+		complain(m.run, errors.New("network play does not work under colonnade dev, since every peer must have the same program; use go run"))
 		return
 	}
 
