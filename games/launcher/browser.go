@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/url"
 
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/browser"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/node"
@@ -27,6 +28,9 @@ func untilInterrupted() context.Context {
 	}
 	return context.Background()
 }
+
+// withReloading adds nothing, since `colonnade dev` starts no page.
+func withReloading(features []core.Feature) []core.Feature { return features }
 
 // link returns the parameters of the address by which the game was opened.
 func link() url.Values {

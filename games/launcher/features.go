@@ -20,7 +20,7 @@ import (
 
 // features lists the launcher's features. At each stage of a run, their hooks are called in this order.
 func features() []core.Feature {
-	return []core.Feature{
+	return withReloading([]core.Feature{
 		kept.New(keepEvents), // keeps settings and scores between runs; first, since the others need the settings
 		screenshot.New(),
 		mappings.New(),
@@ -29,8 +29,8 @@ func features() []core.Feature {
 		inspector.New(),
 		replays.New(), // after saves, so that a blocked recording cannot hold up the save at exit
 		network.New(networkEvents),
-		notices.New(), // last, so that it draws the messages of the others in the same frame
-	}
+		notices.New(), // after the others, so that it draws their messages in the same frame
+	})
 }
 
 // The rest of this file converts this package's events to and from the features' own types, because a feature cannot

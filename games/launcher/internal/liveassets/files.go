@@ -18,6 +18,15 @@ type files struct {
 
 var errNotEmbedded = fmt.Errorf("%w in a release, since go:embed leaves it out", fs.ErrNotExist)
 
+// Embedding returns the folder of the package that embeds what [Choose] has returned, and the patterns that it does so
+// with. For assets that are not live, it returns nothing.
+func Embedding(chosen fs.FS) (folder string, patterns []string) {
+	if live, ok := chosen.(*files); ok {
+		return live.folder, live.patterns
+	}
+	return "", nil
+}
+
 // Stat implements [fs.StatFS].
 func (f *files) Stat(name string) (fs.FileInfo, error) {
 	if !fs.ValidPath(name) {

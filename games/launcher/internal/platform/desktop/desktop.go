@@ -15,11 +15,16 @@ import (
 )
 
 // Platform implements [platform.Platform].
-type Platform struct{ disk.Files }
+type Platform struct {
+	disk.Files
+	placement opengl.Placement
+}
 
 // OpenWindow locks the calling goroutine to its thread until the window is closed.
-func (Platform) OpenWindow(app *engine.App, o platform.WindowOptions) (platform.Window, error) {
-	window, err := opengl.Open(app, opengl.Options{Title: o.Title, Width: o.Width, Height: o.Height, Offscreen: o.Offscreen})
+func (p Platform) OpenWindow(app *engine.App, o platform.WindowOptions) (platform.Window, error) {
+	window, err := opengl.Open(app, opengl.Options{
+		Title: o.Title, Width: o.Width, Height: o.Height, Offscreen: o.Offscreen, Placement: p.placement,
+	})
 	if errors.Is(err, opengl.ErrNoDisplay) {
 		return nil, noDisplayError{err}
 	}
@@ -27,6 +32,17 @@ func (Platform) OpenWindow(app *engine.App, o platform.WindowOptions) (platform.
 		return nil, err
 	}
 	return window, nil
+}
+
+// Placing implements [platform.Placer].
+func (p Platform) Placing(at platform.Placement) platform.Platform {
+	p.placement = opengl.Placement(at)
+	return p
+}
+
+// PlacementOf implements [platform.Placer].
+func (Platform) PlacementOf(window platform.Window) platform.Placement {
+	return platform.Placement(window.(*opengl.Window).Placement())
 }
 
 // noDisplayError keeps the message of package opengl, and matches [platform.ErrNoDisplay].
