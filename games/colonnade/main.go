@@ -1,6 +1,7 @@
 // Colonnade is the command for people who make games.
 //
 //	go tool colonnade new FOLDER      start a game, in a new module
+//	go tool colonnade dev [FLAGS]     play it, and keep playing through each edit
 //	go tool colonnade warm [FLAGS]    compile what a game imports
 //	go tool colonnade dist [FLAGS]    pack a game for players
 //
@@ -31,12 +32,14 @@ type command struct {
 	name, arguments, summary string
 	// declare adds the command's flags, and returns what to run once they have been parsed.
 	declare func(flags *flag.FlagSet) action
+	// arrange, if set, rewrites the arguments before the flags are parsed.
+	arrange func(args []string) []string
 }
 
 // action runs a command, with the arguments after its flags. Results go to stdout, and progress to stderr.
 type action func(ctx context.Context, args []string, stdout, stderr io.Writer) error
 
-var commands = []command{newCommand, warmCommand, distCommand}
+var commands = []command{newCommand, devCommand, warmCommand, distCommand}
 
 // usageError is a mistake in the command line.
 type usageError struct{ error }
@@ -82,6 +85,9 @@ func dispatch(ctx context.Context, name string, args []string, stdout, stderr io
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard) // an error is printed once, by run
 	act := c.declare(flags)
+	if c.arrange != nil {
+		args = c.arrange(args)
+	}
 	err := flags.Parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):

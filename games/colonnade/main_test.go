@@ -19,6 +19,8 @@ func TestTheCommandLine(t *testing.T) {
 		"help ship":               {exitUsage, "", `no command "ship"`},
 		"new":                     {exitUsage, "", "name one folder"},
 		"new my game":             {exitUsage, "", "name one folder"},
+		"dev -tags a -h":          {exitSuccess, "-tags list", ""},
+		"dev -tags":               {exitUsage, "", "needs an argument: -tags"},
 		"dist -system web":        {exitUsage, "", "not defined: -system; colonnade help dist"},
 		"dist . -systems web":     {exitUsage, "", "put -systems before the packages"},
 		"dist -systems web,amiga": {exitFailure, "", `cannot build for "amiga"`},
@@ -47,7 +49,8 @@ func TestTheCommandImportsNeitherTheEngineNorItsLibraries(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path := range strings.FieldsSeq(string(out)) {
-		if !strings.Contains(path, "/games/internal/") && !strings.HasSuffix(path, "/games/colonnade") {
+		isForDev := path == "github.com/gofrs/flock" || strings.Contains(path, "/fsnotify/") || strings.Contains(path, "/x/sys/")
+		if !isForDev && !strings.Contains(path, "/games/internal/") && !strings.HasSuffix(path, "/games/colonnade") {
 			t.Errorf("it imports %s", path)
 		}
 	}
