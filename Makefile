@@ -39,7 +39,7 @@ endif
 # These packages promise the same bits even where the compiler fuses, so their arm64 tests let it.
 FUSED_TEST = CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off -gcflags=all= $(ARM64_EXEC)
 
-.PHONY: help run web new quick test webgl-test lint api cross fuzz soak bench cliffs rebuild profile dist dist-test
+.PHONY: help run dev web new quick test webgl-test lint api cross fuzz soak bench cliffs rebuild profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -51,6 +51,12 @@ help:
 run: ## Play BountyHunter; ARGS="-players 4"
 	@.ci/packages build
 	@.ci/play ./games/bountyhunter $(ARGS)
+
+# colonnade dev ends when this make does, even if that is killed.
+dev: export COLONNADE_MAKE = $(shell echo $$PPID)
+dev: ## Play a game, and keep playing through each edit of its code or the engine's; GAME=swarm ARGS="-entities 1000"
+	@.ci/packages build
+	@go run ./games/colonnade dev ./games/$(GAME) $(ARGS)
 
 PORT ?= 8080
 web: ## Serve BountyHunter on loopback, to play in a browser; GAME=shapewar PORT=8081

@@ -7,10 +7,15 @@ ifneq ($(filter arm64 v3 v4,$(GOARCH) $(GOAMD64) $(shell go env GOARCH GOAMD64))
 export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-d=fmahash=qn
 endif
 
-.PHONY: run build test warm
+.PHONY: run dev build test warm
 
 run: warm
 	go run . $(ARGS)
+
+# Plays the game, and keeps playing through each edit. The variable lets it end with this make, even if that is killed.
+dev: export COLONNADE_MAKE = $(shell echo $$PPID)
+dev:
+	go tool colonnade dev $(ARGS)
 
 build: warm
 	go build .
@@ -26,7 +31,7 @@ warm:
 // firstCommands returns the lines that play and test a new game, on the given system. Each is quick as a first build.
 func firstCommands(system string) string {
 	if system == "windows" { // it seldom has make
-		return "go tool colonnade warm\n  go run .\n  go test"
+		return "go tool colonnade dev\n  go test"
 	}
-	return "make run\n  make test"
+	return "make dev\n  make test"
 }
