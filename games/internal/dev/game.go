@@ -201,6 +201,8 @@ func (s *session) afterExit(ended exit) error {
 		return fmt.Errorf("%s ended without calling launcher.Main or launcher.Play", s.watcher.project.programName())
 	case ended.state.Success():
 		s.over = true
+	case ended.Ending == devproto.Quit:
+		return fmt.Errorf("the game failed as it quit: %v", ended.state)
 	case ended.wasRefused() && !s.everOpened:
 		return RefusedError{Status: ended.state.ExitCode()}
 	default:
