@@ -13,7 +13,7 @@ type Type struct {
 	plainSize uintptr // size, or 0 for a type with pointers, so that [MoveRow] can test for a small, plain type in one switch
 	pointers  bool
 	reflect   reflect.Type
-	typed     operations // uses reflection, until Specialize installs code compiled for the type
+	typed     *operations // uses reflection, until Specialize installs code compiled for the type
 
 	pointerWords uint64 // for wordwise: a bit for each word that holds a pointer
 }
@@ -21,18 +21,18 @@ type Type struct {
 func newType(t reflect.Type) Type {
 	switch {
 	case !deep.HasPointers(t):
-		return Type{size: t.Size(), plainSize: t.Size(), reflect: t, typed: reflected{}}
+		return Type{size: t.Size(), plainSize: t.Size(), reflect: t, typed: reflected}
 	case t.Size() <= maxWords*wordSize:
-		return Type{size: t.Size(), pointers: true, pointerWords: pointerWords(t), reflect: t, typed: wordwise{}}
+		return Type{size: t.Size(), pointers: true, pointerWords: pointerWords(t), reflect: t, typed: wordwise}
 	default:
-		return Type{size: t.Size(), pointers: true, reflect: t, typed: reflected{}}
+		return Type{size: t.Size(), pointers: true, reflect: t, typed: reflected}
 	}
 }
 
 // Specialize replaces reflection with code compiled for T, which must be t's type.
 func Specialize[T any](t *Type) {
-	if t.typed == (reflected{}) || t.typed == (wordwise{}) {
-		t.typed = compiled[T]{}
+	if t.typed == reflected || t.typed == wordwise {
+		t.typed = compiled[T]()
 	}
 }
 

@@ -13,7 +13,7 @@ const maxWords = 64
 // wordwise implements operations for a small type with pointers that is known only at run time. It is several times as
 // fast as reflection. It copies each word that holds a pointer as a pointer, so the write barriers run. A type with
 // pointers is aligned to a word, and is a whole number of words long.
-type wordwise struct{ reflected }
+var wordwise = &operations{moveWordwise, assignWordwise, zeroWordwise, putReflected, allocateReflected}
 
 // pointerWords returns a bit for each word of t that holds a pointer. t has at most maxWords words.
 func pointerWords(t reflect.Type) (words uint64) {
@@ -54,19 +54,19 @@ func (t *Type) copyWords(dst, src unsafe.Pointer) {
 // zeroWords is the zero value of every type that wordwise serves.
 var zeroWords [maxWords]unsafe.Pointer
 
-func (wordwise) move(t *Type, dst, src unsafe.Pointer) {
+func moveWordwise(t *Type, dst, src unsafe.Pointer) {
 	t.copyWords(dst, src)
 	t.copyWords(src, unsafe.Pointer(&zeroWords))
 }
 
-func (wordwise) assign(t *Type, dst, src unsafe.Pointer, n int) {
+func assignWordwise(t *Type, dst, src unsafe.Pointer, n int) {
 	for i := range n {
 		offset := overlapOrder(dst, src, i, n) * t.size
 		t.copyWords(unsafe.Add(dst, offset), unsafe.Add(src, offset))
 	}
 }
 
-func (wordwise) zero(t *Type, at unsafe.Pointer, n int) {
+func zeroWordwise(t *Type, at unsafe.Pointer, n int) {
 	for i := range uintptr(n) {
 		t.copyWords(unsafe.Add(at, i*t.size), unsafe.Pointer(&zeroWords))
 	}

@@ -42,7 +42,7 @@ func TestEveryPointerWordIsFound(t *testing.T) {
 }
 
 func TestValuesMovedWithoutCompiledCodeSurviveCollection(t *testing.T) {
-	for _, operations := range []operations{wordwise{}, reflected{}} {
+	for _, operations := range []*operations{wordwise, reflected} {
 		typ := newType(reflect.TypeFor[mixed]())
 		typ.typed = operations
 		values := make([]mixed, 5)

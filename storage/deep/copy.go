@@ -44,7 +44,7 @@ type unfinished struct {
 
 // Reset forgets what has been copied.
 func (c *Copier) Reset() {
-	c.copies.reset()
+	resetReferences(&c.copies)
 	c.arrays.reset()
 	c.Boxed = c.Boxed[:0]
 }
@@ -135,7 +135,7 @@ func (c *Copier) clone(s *step, target *unsafe.Pointer, n int) error {
 	} else {
 		*target = c.arrays.allocate(p, n)
 	}
-	c.copies.add(original, *target)
+	addReference(&c.copies, original, *target)
 	c.arrays.assign(p, *target, original.address, n)
 	if p.shallow {
 		return nil
@@ -151,11 +151,11 @@ func (c *Copier) cloneMap(s *step, target *unsafe.Pointer) error {
 	}
 	if s.standIn != nil && s.key.shallow && s.elem.shallow {
 		*target = s.standIn.clone(original.address)
-		c.copies.add(original, *target)
+		addReference(&c.copies, original, *target)
 		return nil
 	}
 	*target = reflect.MakeMapWithSize(s.typ, s.mapValue(original.address).Len()).UnsafePointer()
-	c.copies.add(original, *target)
+	addReference(&c.copies, original, *target)
 	return c.finish(unfinished{mapStep: s, values: *target, original: original.address})
 }
 
@@ -218,7 +218,7 @@ func (c *Copier) cloneBoxed(s *step, at unsafe.Pointer, cloning bool) error {
 	c.depth--
 	box.Set(content.Elem())
 	if shared {
-		c.copies.add(original, *dataWord(at))
+		addReference(&c.copies, original, *dataWord(at))
 	}
 	return err
 }
@@ -232,7 +232,7 @@ func unbox(box reflect.Value) reflect.Value {
 
 // reuse points *target at an earlier copy of the original, and reports whether there is one.
 func (c *Copier) reuse(original reference, target *unsafe.Pointer) bool {
-	clone := c.copies.find(original)
+	clone := findReference(&c.copies, original)
 	if clone != nil {
 		*target = *clone
 	}

@@ -53,7 +53,7 @@ func (h *Hasher) rootSum(c content) (uint64, error) {
 		defer func() { h.Memo = nil }()
 	}
 	if c.cyclic() {
-		if known := h.Memo.shapes.find(c.reference()); known != nil {
+		if known := findReference(&h.Memo.shapes, c.reference()); known != nil {
 			return *known, nil
 		}
 	}
@@ -72,7 +72,7 @@ func (h *Hasher) treeSum(c content) (uint64, error) {
 	if c.small() {
 		return h.walkFromZero(c)
 	}
-	known := h.Memo.digests.find(c.reference())
+	known := findReference(&h.Memo.digests, c.reference())
 	switch {
 	case known == nil || known.height == abandoned:
 		if c.cyclic() {
@@ -92,7 +92,7 @@ func (h *Hasher) acyclicTreeSum(c content) (uint64, error) {
 	before := h.work
 	sum, err := h.walkFromZero(c)
 	if h.work-before >= largeWork {
-		h.Memo.digests.add(c.reference(), digest{sum: sum})
+		addReference(&h.Memo.digests, c.reference(), digest{sum: sum})
 	}
 	return sum, err
 }
@@ -103,10 +103,10 @@ func (h *Hasher) cyclicTreeSum(c content) (uint64, error) {
 		return 0, errNoTree
 	}
 	r := c.reference()
-	if known := h.Memo.digests.find(r); known != nil {
+	if known := findReference(&h.Memo.digests, r); known != nil {
 		known.height = open
 	} else {
-		h.Memo.digests.add(r, digest{height: open})
+		addReference(&h.Memo.digests, r, digest{height: open})
 	}
 
 	deepest := h.deepest
@@ -120,7 +120,7 @@ func (h *Hasher) cyclicTreeSum(c content) (uint64, error) {
 	if err != nil {
 		result.height = abandoned
 	}
-	*h.Memo.digests.find(r) = result
+	*findReference(&h.Memo.digests, r) = result
 	return sum, err
 }
 
@@ -141,6 +141,6 @@ func (h *Hasher) shapeSum(c content) (uint64, error) {
 	if err := own.finish(own.walk(c)); err != nil {
 		return 0, err
 	}
-	h.Memo.shapes.add(c.reference(), own.Sum())
+	addReference(&h.Memo.shapes, c.reference(), own.Sum())
 	return own.Sum(), nil
 }

@@ -251,12 +251,12 @@ func (h *Hasher) revisit(c content) bool {
 		return false
 	}
 	r := c.reference()
-	if visit := h.visited.find(r); visit != nil {
+	if visit := findReference(&h.visited, r); visit != nil {
 		h.Uint64(uint64(*visit))
 		return true
 	}
 	h.Uint64(0)
-	h.visited.add(r, len(h.visited.entries)+1)
+	addReference(&h.visited, r, len(h.visited.entries)+1)
 	return false
 }
 

@@ -44,9 +44,9 @@ const (
 // EndPass forgets all addresses, so that the values may change. It also forgets the transitions that the pass has
 // not used.
 func (m *Memo) EndPass() {
-	m.large.reset()
-	m.digests.reset()
-	m.shapes.reset()
+	resetReferences(&m.large)
+	resetReferences(&m.digests)
+	resetReferences(&m.shapes)
 
 	spare := m.previous
 	m.previous = m.current
@@ -92,11 +92,11 @@ func (h *Hasher) walkOrRecall(c content) error {
 		return h.walk(c)
 	}
 	r := c.reference()
-	if h.Memo.large.find(r) == nil {
+	if findReference(&h.Memo.large, r) == nil {
 		before := h.work
 		err := h.walk(c)
 		if h.work-before >= largeWork {
-			h.Memo.large.add(r, struct{}{})
+			addReference(&h.Memo.large, r, struct{}{})
 		}
 		return err
 	}

@@ -26,6 +26,8 @@ func typeID(t reflect.Type) unsafe.Pointer { return reflect.ValueOf(t).UnsafePoi
 // referenceTable is a hash table with chaining, whose keys are references. Values that were allocated together get
 // neighbouring buckets, and entries lie in the order of their adding. So a walk over a world misses the cache far less
 // often than it would with a Go map. The zero value is empty.
+//
+// The table has functions and no methods. A world's fields lead to it, so every game would compile its methods again.
 type referenceTable[V any] struct {
 	buckets []uint32 // 1 plus the index of each chain's first entry, or 0; the length is a power of two
 	entries []referenceEntry[V]
@@ -37,9 +39,9 @@ type referenceEntry[V any] struct {
 	value V
 }
 
-// bucket returns the head of r's chain. It scatters pages of memory, and keeps the order within a page.
+// bucketOf returns the head of r's chain. It scatters pages of memory, and keeps the order within a page.
 // Go never moves a value that the heap refers to, so an address always has the same bucket.
-func (t *referenceTable[V]) bucket(r reference) *uint32 {
+func bucketOf[V any](t *referenceTable[V], r reference) *uint32 {
 	const pageBits = 12
 	address := uint64(uintptr(r.address))
 	page := (address>>pageBits + bits.RotateLeft64(uint64(r.length), 36)) * golden
@@ -47,12 +49,12 @@ func (t *referenceTable[V]) bucket(r reference) *uint32 {
 	return &t.buckets[(page>>32+word)&uint64(len(t.buckets)-1)]
 }
 
-// find returns r's value, or nil. The pointer is valid until the next add.
-func (t *referenceTable[V]) find(r reference) *V {
+// findReference returns r's value, or nil. The pointer is valid until the next addReference.
+func findReference[V any](t *referenceTable[V], r reference) *V {
 	if len(t.entries) == 0 {
 		return nil
 	}
-	for i := *t.bucket(r); i != 0; {
+	for i := *bucketOf(t, r); i != 0; {
 		e := &t.entries[i-1]
 		if e.key == r {
 			return &e.value
@@ -62,35 +64,35 @@ func (t *referenceTable[V]) find(r reference) *V {
 	return nil
 }
 
-// add gives r a value, which hides any earlier one.
-func (t *referenceTable[V]) add(r reference, value V) {
+// addReference gives r a value, which hides any earlier one.
+func addReference[V any](t *referenceTable[V], r reference, value V) {
 	if len(t.entries) == cap(t.entries) {
-		t.grow()
+		growReferences(t)
 	}
-	head := t.bucket(r)
+	head := bucketOf(t, r)
 	t.entries = append(t.entries, referenceEntry[V]{key: r, next: *head, value: value})
 	*head = uint32(len(t.entries))
 }
 
-// grow doubles the room for entries. There are two buckets for each, so that most chains are empty.
-func (t *referenceTable[V]) grow() {
+// growReferences doubles the room for entries. There are two buckets for each, so that most chains are empty.
+func growReferences[V any](t *referenceTable[V]) {
 	room := max(8, 2*len(t.entries))
 	t.entries = append(make([]referenceEntry[V], 0, room), t.entries...)
 	t.buckets = make([]uint32, 2*room)
 	for i := range t.entries {
-		head := t.bucket(t.entries[i].key)
+		head := bucketOf(t, t.entries[i].key)
 		t.entries[i].next = *head
 		*head = uint32(i + 1)
 	}
 }
 
-// reset empties the table, and keeps its memory. The time depends on the number of entries, and not on the room.
-func (t *referenceTable[V]) reset() {
+// resetReferences empties the table, and keeps its memory. The time depends on the number of entries, and not on the room.
+func resetReferences[V any](t *referenceTable[V]) {
 	if len(t.entries) > len(t.buckets)/32 {
 		clear(t.buckets)
 	} else {
 		for i := range t.entries {
-			*t.bucket(t.entries[i].key) = 0
+			*bucketOf(t, t.entries[i].key) = 0
 		}
 	}
 	clear(t.entries)
