@@ -53,8 +53,18 @@ func (s *scope) batchQuery(o operation, c *component, subject Query) *query {
 	return subject.base()
 }
 
+// queueSetAll queues a SetAll of c, and returns where the caller must write the value.
+func (s *scope) queueSetAll(subject *query, c *component) unsafe.Pointer {
+	q := s.queue()
+	value := q.valuesOf(c).Extend(1)
+	q.pushBatch(opSetAll, c, nil, batchCall{query: subject})
+	return value
+}
+
 // eachChanged calls call for each match of a query with change filters, in place of a batch. Which rows match such a
 // query depends on when it runs, so it runs now, as a loop that writes nothing.
+//
+//go:noinline
 func (s *scope) eachChanged(q *query, call func(Entity)) {
 	s.world.Defer(func() {
 		var at cursor

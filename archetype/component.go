@@ -111,8 +111,9 @@ func newSideColumn[T any](w *World, c *component) *storage.Column {
 //
 // A save needs it for a type that no system names in a handle, query or spawner, such as one
 // that is only passed to [World.Spawn], or only held in an interface.
-func Register[T any](in Scope, name string) {
-	t := reflect.TypeFor[T]()
+func Register[T any](in Scope, name string) { register(in, reflect.TypeFor[T](), name) }
+
+func register(in Scope, t reflect.Type, name string) {
 	w := in.scope().world
 	if in.scope().sealed { // the scope is a system's, and its set-up is over
 		misuse("Register", t, in.scope().name+" is already running", "register types at start-up")
@@ -140,14 +141,7 @@ func Register[T any](in Scope, name string) {
 	c.declared = true
 }
 
-// componentOf returns the component of type T, for an accessor (a handle, a query or a spawner) that s is making.
-func componentOf[T any](s *scope) *component {
-	c := s.component(reflect.TypeFor[T]())
-	storage.Specialize[T](&c.Type) // copy its values with typed code, not by reflection
-	return c
-}
-
-// component is componentOf for a type that is known only at run time.
+// component returns the component of type t, for an accessor (a handle, a query or a spawner) that s is making.
 func (s *scope) component(t reflect.Type) *component {
 	c := s.world.component(t)
 	if s.reproducible() { // every run of the program makes this accessor

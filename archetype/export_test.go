@@ -5,7 +5,7 @@ func LastCopies(w *World) []Entity { return w.scratch.cloner.copies }
 
 // SetChangeClock makes the next write of a tracked T get the stamp after the given one.
 func SetChangeClock[T any](w *World, stamp uint64) {
-	t := componentOf[T](&w.rootScope).trackers[trackChanged]
+	t := ref[T]().resolve(&w.rootScope).trackers[trackChanged]
 	t.newest = stamp
 	t.seen = stamp
 }

@@ -17,11 +17,18 @@ type Handle[T any] struct {
 
 // Of returns a handle to T.
 func Of[T any](in Scope) Handle[T] {
-	s := in.scope()
-	s.declare("Of", reflect.TypeFor[T](), true) // panics if the scope is read-only, or its set-up is over
-	c := componentOf[T](s)
-	s.claim(claim{component: c, write: true}) // tells the scheduler that the scope's system writes T
+	s, c := declareHandle("Of", in, reflect.TypeFor[T](), true)
+	storage.Specialize[T](&c.Type) // copy its values with typed code, not by reflection
 	return Handle[T]{c.Column, c, s}
+}
+
+// declareHandle returns the scope and the component of a new handle.
+func declareHandle(operation string, in Scope, t reflect.Type, write bool) (*scope, *component) {
+	s := in.scope()
+	s.declare(operation, t, write) // panics if the scope may not write, or its set-up is over
+	c := s.component(t)
+	s.claim(claim{component: c, write: write}) // tells the scheduler that the scope's system uses the component
+	return s, c
 }
 
 // Get returns e's component for writing, or nil if it is absent or e is dead. [Changed] counts a Get as a write;
@@ -86,9 +93,7 @@ func (h Handle[T]) SetAll(q Query, value T) {
 		h.scope.eachChanged(subject, func(e Entity) { h.Set(e, value) })
 		return
 	}
-	queue := h.scope.queue()
-	*(*T)(queue.valuesOf(h.component).Extend(1)) = value
-	queue.pushBatch(opSetAll, h.component, nil, batchCall{query: subject})
+	*(*T)(h.scope.queueSetAll(subject, h.component)) = value
 	h.scope.world.flush() // apply the call now, unless a loop or a system is running
 }
 
@@ -112,10 +117,8 @@ type ReadHandle[T any] struct {
 
 // ReadOf returns a handle that can only read T.
 func ReadOf[T any](in Scope) ReadHandle[T] {
-	s := in.scope()
-	s.declare("ReadOf", reflect.TypeFor[T](), false)
-	c := componentOf[T](s)
-	s.claim(claim{component: c})
+	_, c := declareHandle("ReadOf", in, reflect.TypeFor[T](), false)
+	storage.Specialize[T](&c.Type)
 	return ReadHandle[T]{c.Column}
 }
 

@@ -89,7 +89,7 @@ func observed[T any](operation string, in Scope, missing bool) *component {
 		misuse(operation, reflect.TypeFor[T](), "an observer is running", "add observers outside them")
 	}
 	in.scope().declare(operation, reflect.TypeFor[T](), true) // panics if the scope is read-only, or its set-up is over
-	return componentOf[T](in.scope())
+	return ref[T]().resolve(in.scope())
 }
 
 // observe adds an observer of c, and returns the function that stops it.

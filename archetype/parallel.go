@@ -42,6 +42,8 @@ func (s *scope) setParallel(on bool) {
 
 // runParallel visits every match of the query, on several goroutines if there is enough work. The
 // scope must not be in a parallel loop already.
+//
+//go:noinline
 func (q *query) runParallel(visitor matchVisitor) {
 	q.world.Defer(func() {
 		l := &q.parallel

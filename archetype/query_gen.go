@@ -135,9 +135,12 @@ func (q *Query1[A]) Chunks() iter.Seq[Chunk1[A]] {
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query1[A]) Parallel(body func(Chunk1[A])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk1[A]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -286,9 +289,12 @@ func (q *Query2[A, B]) Chunks() iter.Seq[Chunk2[A, B]] {
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query2[A, B]) Parallel(body func(Chunk2[A, B])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk2[A, B]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -416,9 +422,12 @@ func (q *Query3[A, B, C]) Chunks() iter.Seq[Chunk3[A, B, C]] {
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query3[A, B, C]) Parallel(body func(Chunk3[A, B, C])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk3[A, B, C]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -573,9 +582,12 @@ func (q *Query4[A, B, C, D]) Chunks() iter.Seq[Chunk4[A, B, C, D]] {
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query4[A, B, C, D]) Parallel(body func(Chunk4[A, B, C, D])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk4[A, B, C, D]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -734,9 +746,12 @@ func (q *Query5[A, B, C, D, E]) Chunks() iter.Seq[Chunk5[A, B, C, D, E]] {
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query5[A, B, C, D, E]) Parallel(body func(Chunk5[A, B, C, D, E])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk5[A, B, C, D, E]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -897,9 +912,12 @@ func (q *Query6[A, B, C, D, E, F]) Chunks() iter.Seq[Chunk6[A, B, C, D, E, F]] {
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query6[A, B, C, D, E, F]) Parallel(body func(Chunk6[A, B, C, D, E, F])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk6[A, B, C, D, E, F]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -1064,9 +1082,12 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks() iter.Seq[Chunk7[A, B, C, D, E, F,
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query7[A, B, C, D, E, F, G]) Parallel(body func(Chunk7[A, B, C, D, E, F, G])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk7[A, B, C, D, E, F, G]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body
@@ -1233,9 +1254,12 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks() iter.Seq[Chunk8[A, B, C, D, E,
 // spawn, despawn, add or remove. A body that is made once, and kept, allocates nothing.
 func (q *Query8[A, B, C, D, E, F, G, H]) Parallel(body func(Chunk8[A, B, C, D, E, F, G, H])) {
 	if q.core.scope.parallel {
-		for chunk := range q.Chunks() {
-			body(chunk)
+		var at cursor
+		at.begin(&q.core)
+		for at.next(0) {
+			body(Chunk8[A, B, C, D, E, F, G, H]{&q.core, at.match})
 		}
+		at.end(0)
 		return
 	}
 	q.body = body

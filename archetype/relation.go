@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -129,7 +130,8 @@ type Relation[T any] struct {
 func RelationOf[T any](in Scope) Relation[T] {
 	s := in.scope()
 	s.declare("RelationOf", reflect.TypeFor[T](), false) // panics if the scope's set-up is over
-	c := componentOf[T](s)
+	c := s.component(reflect.TypeFor[T]())
+	storage.Specialize[T](&c.Type)
 	if c.relation == nil {
 		misuse("RelationOf", c.Reflect(), "it has no link", "tag an Entity field `colonnade:\"link\"`")
 	}

@@ -13,14 +13,17 @@ type Removals[T any] struct{ log *[]Entity }
 
 // NewRemovals returns a reader of the removals from now on, those by despawning included. Removals are kept until
 // they are read, so do not abandon the reader.
-func NewRemovals[T any](in Scope) Removals[T] {
+func NewRemovals[T any](in Scope) Removals[T] { return Removals[T]{logRemovals(in, ref[T]())} }
+
+// logRemovals starts a log of the removals of t.
+func logRemovals(in Scope, t typeRef) *[]Entity {
 	s := in.scope()
-	s.declare("NewRemovals", reflect.TypeFor[T](), false) // panics if the scope's set-up is over
-	c := componentOf[T](s)
+	s.declare("NewRemovals", t.reflect, false) // panics if the scope's set-up is over
+	c := t.resolve(s)
 	log := newRemovalLog(s, c)
 	c.removals = append(c.removals, log) // each removal of c appends its entity to all of these logs
 	s.world.enableFeatures(c)            // take c off the fast paths, which log nothing
-	return Removals[T]{log}
+	return log
 }
 
 // newRemovalLog returns the log for a new reader of c's removals. Unless the scope is read-only, the log is stored as a
@@ -37,9 +40,9 @@ func newRemovalLog(s *scope, c *component) *[]Entity {
 	if w.removalReaders == nil {
 		w.removalReaders = map[string]int{}
 	}
-	log := variableOf[[]Entity](s, fmt.Sprint(name, " ", w.removalReaders[name]+1), true)
+	log := variableOf(s, fmt.Sprint(name, " ", w.removalReaders[name]+1), reflect.TypeFor[[]Entity](), true)
 	w.removalReaders[name]++
-	return log
+	return (*[]Entity)(log)
 }
 
 // All yields an entity for each removal since the last call, in order. The entity may be dead, or have the

@@ -93,6 +93,8 @@ func (w *World) readKeys(t *table, b batchCall) (ok bool) {
 }
 
 // startOf returns where column i starts in a match, and its stride. An absent or hidden column has neither.
+//
+//go:noinline
 func (q *query) startOf(m match, i int) (unsafe.Pointer, uintptr) {
 	if m.hidden>>i&1 != 0 {
 		return nil, 0

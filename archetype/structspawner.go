@@ -55,7 +55,7 @@ func newStructSpawner(in Scope, t reflect.Type) structSpawner {
 
 	var types []typeRef
 	for field := range t.Fields() {
-		types = append(types, reflectedRef(field.Type))
+		types = append(types, typeRef{reflect: field.Type})
 	}
 	s := structSpawner{spawner: newSpawner(operation, in, types...)}
 	if s.world.spawnedStructs == nil {

@@ -14,15 +14,22 @@ type columns [maxArity]*storage.Column
 
 // typeRef carries a type parameter into code that is not generic.
 type typeRef struct {
-	reflect reflect.Type
-	resolve func(*scope) *component // finds the type's component in a scope's world, and adds it if it is new
+	reflect    reflect.Type
+	specialize func(*storage.Type) // makes a column copy its values with typed code; nil for a type known only at run time
 }
 
-func ref[T any]() typeRef { return typeRef{reflect.TypeFor[T](), componentOf[T]} }
+// ref returns the typeRef of T. Inlining it would compile a closure for each call.
+//
+//go:noinline
+func ref[T any]() typeRef { return typeRef{reflect.TypeFor[T](), storage.Specialize[T]} }
 
-// reflectedRef is ref for a type that is known only at run time.
-func reflectedRef(t reflect.Type) typeRef {
-	return typeRef{t, func(s *scope) *component { return s.component(t) }}
+// resolve finds the type's component in a scope's world, and adds it if it is new.
+func (t typeRef) resolve(s *scope) *component {
+	c := s.component(t.reflect)
+	if t.specialize != nil {
+		t.specialize(&c.Type)
+	}
+	return c
 }
 
 // Term refines a query. See [Read], [Optional], [ReadOptional], [With], [Without], [Changed], [Added]

@@ -20,19 +20,22 @@ type variable struct {
 // value of the given name, which is zero until it is written. The value is part of hashes and snapshots. The
 // pointer stays valid for the life of the world, across restores too.
 func Variable[T any](in Scope, name string) *T {
-	in.scope().declare("Variable", name, true) // panics if the scope is read-only, or its set-up is over
-	return variableOf[T](in.scope(), name, true)
+	return (*T)(declareVariable("Variable", in, name, reflect.TypeFor[T](), true))
 }
 
 // ReadVariable is [Variable] for a scope that will not write through the pointer.
 func ReadVariable[T any](in Scope, name string) *T {
-	in.scope().declare("ReadVariable", name, false)
-	return variableOf[T](in.scope(), name, false)
+	return (*T)(declareVariable("ReadVariable", in, name, reflect.TypeFor[T](), false))
+}
+
+// declareVariable implements Variable and ReadVariable. The result points to a value of type t.
+func declareVariable(operation string, in Scope, name string, t reflect.Type, write bool) unsafe.Pointer {
+	in.scope().declare(operation, name, write) // panics if the scope may not write, or its set-up is over
+	return variableOf(in.scope(), name, t, write)
 }
 
 // variableOf finds or makes the named variable, and records for the scheduler that s reads it or writes it.
-func variableOf[T any](s *scope, name string, write bool) *T {
-	t := reflect.TypeFor[T]()
+func variableOf(s *scope, name string, t reflect.Type, write bool) unsafe.Pointer {
 	v := s.world.variable(name, t)
 	if v.typ != t {
 		misuse("Variable", t, fmt.Sprintf("%q already holds another type, %v", name, v.typ), "give each its own name")
@@ -41,7 +44,7 @@ func variableOf[T any](s *scope, name string, write bool) *T {
 		v.declared = true
 	}
 	s.claim(claim{variable: v, write: write})
-	return (*T)(v.value)
+	return v.value
 }
 
 // findVariable returns the index at which the named variable is or belongs, and whether it is there.
