@@ -55,7 +55,7 @@ type App struct {
 	attachments []attachment     // simulated state outside the world; see Attach
 	build       *build           // what a snapshot must match to be restored here; nil until one needs it
 	movedBy     []archetype.Term // query terms that exclude the entities that the engine must not move
-	poses       *poseHistory     // the poses before the latest tick; nil until something interpolates from them
+	poses       poseRecorder     // the poses before the latest tick; nil until something interpolates from them
 	syncTest    *Snapshot        // what the sync test rolls back to; nil without one
 
 	states   map[reflect.Type]any    // a *stateMachine of each type
@@ -70,7 +70,7 @@ type App struct {
 	timeline      *Timeline          // nil except in network play
 	taps          eventTaps          // tools that are shown every event of the simulation
 	afterwards    []func(*App) error // to call when the running phase of the presentation ends
-	restored      Writer[Restored]   // tells the presentation that the simulation has jumped to another state
+	restored      func(Restored)     // tells the presentation that the simulation has jumped to another state
 
 	workers   int
 	threshold time.Duration // systems run in parallel only if that should gain at least this much time; only tests change it
@@ -118,7 +118,7 @@ func New(o Options) *App {
 	a.alive = a.sim.newSwitch(key.Key{Kind: key.GameSwitch})
 	a.drivers.step = a.stepOrAdvance
 	a.tickObservers.step = a.stepUnobserved
-	a.restored = NewWriter[Restored](a.view)
+	a.restored = NewWriter[Restored](a.view).Send
 	a.commands[typeName[Seated]()] = reflect.TypeFor[Seated]()
 	a.commands[typeName[Unseated]()] = reflect.TypeFor[Unseated]()
 

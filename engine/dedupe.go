@@ -17,12 +17,19 @@ import (
 // One call of [App.Tick] may rewind and run several ticks. Their events are held back until that call ends, and are
 // then published to the queue. A rewind marks the published events of the rewound ticks as revoked. A held event that
 // can be paired with a revoked one is a repeat, and is dropped. The two may be up to leeway ticks apart.
-type deduper interface {
-	begin()                           // a tick is about to run
-	hold(tick uint64)                 // the tick has run: take its events out of the presentation's queue
-	revoke(tick uint64)               // the ticks after this one have been rewound
-	publish(confirmed, leeway uint64) // give the presentation the held events that are new to it
-	reset()                           // forget all events
+//
+// The lists of records are sorted by tick.
+type deduper struct {
+	out    eventList // the queue that the presentation reads
+	before int       // the length of out when the running tick began
+
+	held        eventList     // sent since the last publish
+	heldRecords []eventRecord // one for each event in held
+	published   []eventRecord // delivered, from ticks that may still be rewound
+	revoked     []eventRecord // delivered, from ticks that were rewound, and not paired so far
+
+	plan       *deep.Plan       // hashes an event; without one, all events look alike
+	candidates map[uint64][]int // scratch for pair: indices of revoked, by key
 }
 
 // eventRecord is what a deduper remembers of an event.
@@ -31,44 +38,34 @@ type eventRecord struct {
 	paired     bool   // a held record has been matched with a revoked one
 }
 
-// queueDeduper is the deduper of one queue. Its lists are sorted by tick.
-type queueDeduper[T any] struct {
-	out    *[]T // the queue that the presentation reads
-	before int  // the length of out when the running tick began
-
-	held        []T           // sent since the last publish
-	heldRecords []eventRecord // one for each event in held
-	published   []eventRecord // delivered, from ticks that may still be rewound
-	revoked     []eventRecord // delivered, from ticks that were rewound, and not paired so far
-
-	plan       *deep.Plan       // hashes a T; without one, all events look alike
-	candidates map[uint64][]int // scratch for pair: indices of revoked, by key
-}
-
 // addDeduper gives a queue of the presentation a deduper, unless its events are [Teleported]. A repeated teleport does
 // no harm, but after a dropped one the entity would be drawn sliding to its new position.
-func addDeduper[T any](w *World, out *[]T) {
-	t := reflect.TypeFor[T]()
+func addDeduper(w *World, out eventList) {
+	t := eventType(out)
 	if t == reflect.TypeFor[Teleported]() {
 		return
 	}
 	plan, _ := deep.For(t)
-	w.dedupers = append(w.dedupers, &queueDeduper[T]{out: out, plan: plan, candidates: map[uint64][]int{}})
+	w.dedupers = append(w.dedupers, &deduper{out: out, held: newListLike(out), plan: plan, candidates: map[uint64][]int{}})
 }
 
-func (d *queueDeduper[T]) begin() { d.before = len(*d.out) }
+// begin notes that a tick is about to run.
+func (d *deduper) begin() { d.before = d.out.len() }
 
-func (d *queueDeduper[T]) hold(tick uint64) {
-	sent := (*d.out)[d.before:]
-	for i := range sent {
+// hold takes the events of a tick that has just run out of the presentation's queue.
+func (d *deduper) hold(tick uint64) {
+	first := reflect.ValueOf(d.out).Elem().UnsafePointer()
+	size := int(eventType(d.out).Size())
+	end := d.out.len()
+	for i := d.before; i < end; i++ {
 		var h deep.Hasher
 		if d.plan != nil {
-			_ = h.Values(d.plan, unsafe.Pointer(&sent[i]), 1) // the plan is that of T; a partial hash will do
+			_ = h.Values(d.plan, unsafe.Add(first, i*size), 1) // the plan is that of the events; a partial hash will do
 		}
 		d.heldRecords = append(d.heldRecords, eventRecord{tick: tick, hash: h.Sum()})
 	}
-	d.held = append(d.held, sent...)
-	*d.out = slices.Delete(*d.out, d.before, len(*d.out))
+	d.held.appendFrom(d.out, d.before, end)
+	d.out.delete(d.before, end)
 }
 
 // countUpTo returns how many records are of the given tick or of earlier ones.
@@ -80,10 +77,11 @@ func countUpTo(records []eventRecord, tick uint64) int {
 	return n
 }
 
-func (d *queueDeduper[T]) revoke(tick uint64) {
+// revoke notes that the ticks after the given one have been rewound.
+func (d *deduper) revoke(tick uint64) {
 	kept := countUpTo(d.heldRecords, tick)
 	d.heldRecords = d.heldRecords[:kept]
-	d.held = slices.Delete(d.held, kept, len(d.held))
+	d.held.delete(kept, d.held.len())
 
 	kept = countUpTo(d.published, tick)
 	d.revoked = append(d.revoked, d.published[kept:]...)
@@ -91,7 +89,8 @@ func (d *queueDeduper[T]) revoke(tick uint64) {
 	slices.SortStableFunc(d.revoked, func(a, b eventRecord) int { return int(int64(a.tick - b.tick)) })
 }
 
-func (d *queueDeduper[T]) publish(confirmed, leeway uint64) {
+// publish gives the presentation the held events that are new to it.
+func (d *deduper) publish(confirmed, leeway uint64) {
 	// An equal event is the best counterpart, then one of the same tick, and then any that is near.
 	d.pair(leeway, func(r eventRecord) uint64 { return r.hash })
 	d.pair(leeway, func(r eventRecord) uint64 { return r.tick })
@@ -99,12 +98,12 @@ func (d *queueDeduper[T]) publish(confirmed, leeway uint64) {
 
 	for i, record := range d.heldRecords {
 		if !record.paired {
-			*d.out = append(*d.out, d.held[i])
+			d.out.appendFrom(d.held, i, i+1)
 		}
 		d.published = append(d.published, eventRecord{tick: record.tick, hash: record.hash})
 	}
 	d.heldRecords = d.heldRecords[:0]
-	d.held = slices.Delete(d.held, 0, len(d.held))
+	d.held.delete(0, d.held.len())
 
 	// Forget the records that no rewind can revoke, and those that no later event can pair with.
 	d.published = slices.Delete(d.published, 0, countUpTo(d.published, confirmed))
@@ -112,7 +111,7 @@ func (d *queueDeduper[T]) publish(confirmed, leeway uint64) {
 }
 
 // pair matches held events with revoked ones that have the same key, and are at most leeway ticks away.
-func (d *queueDeduper[T]) pair(leeway uint64, key func(eventRecord) uint64) {
+func (d *deduper) pair(leeway uint64, key func(eventRecord) uint64) {
 	unpaired := func(r eventRecord) bool { return !r.paired }
 	if len(d.revoked) == 0 || !slices.ContainsFunc(d.heldRecords, unpaired) {
 		return
@@ -141,8 +140,9 @@ func (d *queueDeduper[T]) pair(leeway uint64, key func(eventRecord) uint64) {
 	d.revoked = slices.DeleteFunc(d.revoked, func(r eventRecord) bool { return r.paired })
 }
 
-func (d *queueDeduper[T]) reset() {
-	d.held = nil
+// reset forgets all events.
+func (d *deduper) reset() {
+	d.held = newListLike(d.out)
 	d.heldRecords = nil
 	d.published = nil
 	d.revoked = nil

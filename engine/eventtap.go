@@ -44,15 +44,12 @@ type tappedQueue struct {
 	before int           // the slice's length when the tick began
 }
 
-func (q *eventQueue[T]) reflect() reflect.Value { return reflect.ValueOf(q.events).Elem() }
-
 // begin notes the length of each queue.
 func (t *eventTaps) begin(w *World) {
 	if len(t.queues) != len(w.channels) {
 		t.queues = t.queues[:0]
 		for _, name := range slices.Sorted(maps.Keys(w.channels)) {
-			queue := w.channels[name].(interface{ reflect() reflect.Value }) // every channel has this method
-			t.queues = append(t.queues, tappedQueue{name: shorten(name), events: queue.reflect()})
+			t.queues = append(t.queues, tappedQueue{name: shorten(name), events: sliceOf(w.channels[name].events)})
 		}
 	}
 	for i := range t.queues {

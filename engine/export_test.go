@@ -2,14 +2,14 @@ package engine
 
 // Visits counts the entities that propagation has visited in w.
 func Visits(w *World) int {
-	if w.hierarchy.cache == nil {
+	if w.hierarchy.(*hierarchy).cache == nil {
 		return 0
 	}
-	return int(w.hierarchy.cache.visits)
+	return int(w.hierarchy.(*hierarchy).cache.visits)
 }
 
 // RecordedPoses is the room that interpolation has taken.
-func RecordedPoses(a *App) int { return len(a.poses.poses) + len(a.poses.moving.entities) }
+func RecordedPoses(a *App) int { return len(posesOf(a).poses) + len(posesOf(a).moving.entities) }
 
 // AlwaysShare makes an app run even the smallest waves on several goroutines.
 func AlwaysShare(a *App) { a.threshold = 0 }

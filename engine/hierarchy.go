@@ -92,7 +92,7 @@ func TransformsOf(in archetype.Scope) Transforms {
 		// Each time before the system runs, propagate brings the cache up to date.
 		owner.preRunHooks = append(owner.preRunHooks, w.hierarchy.propagate)
 	}
-	return Transforms{w.hierarchy, owner}
+	return Transforms{w.hierarchy.(*hierarchy), owner}
 }
 
 // Value returns e's world transform. It reports false, and gives the transform that changes

@@ -30,7 +30,7 @@ func NewInterpolator(s *System) Interpolator {
 	}
 	if s.app.poses == nil {
 		s.app.poses = &poseHistory{
-			hierarchy:  s.app.sim.hierarchy,
+			hierarchy:  s.app.sim.hierarchy.(*hierarchy),
 			placed:     archetype.NewQuery2[Position, Rotation](s.Sim(), archetype.Read[Position](), archetype.ReadOptional[Rotation]()),
 			turned:     archetype.NewQuery1[Rotation](s.Sim(), archetype.Read[Rotation](), archetype.Without[Position]()),
 			chunks:     map[archetype.Version][]archetype.Entity{},
@@ -48,7 +48,7 @@ func NewInterpolator(s *System) Interpolator {
 // when [Transforms.Value] would. It turns the shorter way, and leaves scale as it is. An
 // entity that has just appeared, teleported or changed parent is drawn at its present pose.
 func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
-	hierarchy := m.app.poses.hierarchy
+	hierarchy := posesOf(m.app).hierarchy
 	local, found := hierarchy.local(e)
 	if !found {
 		_, found = hierarchy.links.Target(e) // having a parent is enough
@@ -58,16 +58,17 @@ func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
 
 // Place is like Value, for a caller that already has e's transform relative to its parent.
 func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
-	if m.app.poses.nested { // the world has had a child
-		return m.app.poses.nudged(e, m.placeLinked(e, local))
+	history := posesOf(m.app)
+	if history.nested { // the world has had a child
+		return history.nudged(e, m.placeLinked(e, local))
 	}
 	local.Position, local.Angle = m.between(e, local.Position, local.Angle)
-	return m.app.poses.nudged(e, local)
+	return history.nudged(e, local)
 }
 
 // placeLinked is Place in a world that has had children.
 func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform {
-	history := m.app.poses
+	history := posesOf(m.app)
 	var pastParent archetype.Entity
 	if link := history.pastParents.find(e); link != nil && link.serial == history.serial {
 		pastParent = link.parent
@@ -89,11 +90,12 @@ func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) 
 	if !m.hasPast() {
 		return position, angle
 	}
-	moving := &a.poses.moving
+	history := posesOf(a)
+	moving := &history.moving
 	if row, found := moving.find(e); found {
 		return moving.positions[row].Vec().Lerp(position, a.alpha), lerpAngle(moving.angle(row), angle, a.alpha)
 	}
-	if past := a.poses.find(e); past != nil {
+	if past := history.find(e); past != nil {
 		return past.position.Lerp(position, a.alpha), lerpAngle(past.angle, angle, a.alpha)
 	}
 	return position, angle
@@ -111,7 +113,7 @@ func lerpAngle(past, angle, alpha float32) float32 {
 // AppendPositions is Place for a renderer, which has a whole chunk of entities that have no
 // [ChildOf]: it appends to dst where to draw each entity, given its present position.
 func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entity, positions []Position) []Position {
-	history := m.app.poses
+	history := posesOf(m.app)
 	dst = slices.Grow(dst, len(positions))[:len(dst)+len(positions)]
 	drawn := dst[len(dst)-len(positions):]
 	whole := len(entities) >= minRestingRows && len(entities) == len(positions)
@@ -126,7 +128,7 @@ func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entit
 
 // lerpEach interpolates each position in drawn from its entity's past pose, wherever that is kept.
 func (m Interpolator) lerpEach(drawn []Position, entities []archetype.Entity) {
-	history := m.app.poses
+	history := posesOf(m.app)
 	for i := 0; i < len(entities) && m.hasPast(); {
 		done := history.moving.lerpPositions(drawn[i:], entities[i:], m.app.alpha)
 		done += lerpPositions(drawn[i+done:], entities[i+done:], history.poses, history.serial, m.app.alpha)
@@ -156,7 +158,7 @@ func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPo
 
 // AppendRotations is AppendPositions for rotations.
 func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entity, rotations []Rotation) []Rotation {
-	history := m.app.poses
+	history := posesOf(m.app)
 	alpha := m.app.alpha
 	dst = append(dst, rotations...)
 	drawn := dst[len(dst)-len(rotations):]
@@ -175,7 +177,7 @@ func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entit
 }
 
 // hasPast reports whether the recorded poses are those from just before the latest tick.
-func (m Interpolator) hasPast() bool { return m.app.poses.before == m.app.clock.tick }
+func (m Interpolator) hasPast() bool { return posesOf(m.app).before == m.app.clock.tick }
 
 // keepDetached undoes the interpolation of entities that lost their parent in the latest tick, since their past pose
 // is relative to that parent. own holds their present values.
@@ -192,7 +194,7 @@ func keepDetached[T any](history *poseHistory, drawn []T, entities []archetype.E
 
 // placeParents works out where every parent is drawn, once in a phase.
 func (m Interpolator) placeParents() {
-	history := m.app.poses
+	history := posesOf(m.app)
 	phase := m.app.presented // counts the presentation's phases, and so identifies the running one
 	if history.phase == phase {
 		return

@@ -17,7 +17,7 @@ type nudge struct {
 // what a game draws at that entity goes there too. Games do not need it.
 func (m Interpolator) Nudge(e archetype.Entity, offset Vec2) {
 	m.placeParents()
-	history := m.app.poses
+	history := posesOf(m.app)
 	history.nudges = append(history.nudges, nudge{e, offset})
 	history.moveParents(e, offset)
 }

@@ -20,6 +20,17 @@ const atRest = math.MaxUint32
 // minRestingRows is the length below which a chunk is quicker to record than to look up.
 const minRestingRows = 64
 
+// poseRecorder is the app's view of its *poseHistory. The interface hides the history's queries, which every game would
+// otherwise compile again.
+type poseRecorder interface {
+	record(before uint64)
+	forget()
+	forgetTeleported()
+}
+
+// posesOf returns the history of an app that has an [Interpolator].
+func posesOf(a *App) *poseHistory { return a.poses.(*poseHistory) }
+
 // poseHistory is every simulated entity's pose before the latest tick. It belongs
 // to the presentation, so interpolating adds nothing to the simulated state.
 type poseHistory struct {

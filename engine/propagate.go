@@ -14,9 +14,9 @@ import (
 // changed, so nothing from the abandoned ticks survives.
 type propagation struct {
 	*hierarchy // reads the links, and each entity's local transform
-	moved      changes[Position]
-	turned     changes[Rotation]
-	resized    changes[Scale]
+	moved      changeMarker
+	turned     changeMarker
+	resized    changeMarker
 	linked     changes[ChildOf]
 
 	nodes  byEntity[node]
@@ -33,6 +33,9 @@ type node struct {
 
 // unvisited is the pass of a node that is in the hierarchy, but has not been updated yet.
 const unvisited = 1
+
+// changeMarker is a [changes]. The interface hides its query, which a game that uses [Transforms] would compile again.
+type changeMarker interface{ mark(p *propagation) }
 
 // changes finds the entities whose T was written, added or removed.
 type changes[T any] struct {

@@ -18,19 +18,16 @@ import (
 // Resource returns the world's one value of type T, which is zero until it is
 // written. Keep the pointer: it stays valid, across restores too.
 func Resource[T any](in Scope) *T {
-	k := keyOf[T](key.Resource)
+	k := keyOf(key.Resource, reflect.TypeFor[T]())
 	value := archetype.Variable[T](in, k.String())
 	w, s := in.origin()
-	w.written[k] = true
-	if s != nil {
-		w.writers[k] = append(w.writers[k], s)
-	}
+	w.noteWriter(k, s)
 	return value
 }
 
 // ReadResource is [Resource] for a system that does not write it.
 func ReadResource[T any](in Scope) *T {
-	k := keyOf[T](key.Resource)
+	k := keyOf(key.Resource, reflect.TypeFor[T]())
 	value := archetype.ReadVariable[T](in, k.String())
 	w, s := in.origin()
 	w.noteReader(k, s)
@@ -42,12 +39,17 @@ func ReadResource[T any](in Scope) *T {
 // write it as well, to reset it.
 func Own[T any](s *System) *T {
 	value := Resource[T](s)
-	k := keyOf[T](key.Resource)
+	s.own(reflect.TypeFor[T]())
+	return value
+}
+
+// own makes s the owner of the resource of type t.
+func (s *System) own(t reflect.Type) {
+	k := keyOf(key.Resource, t)
 	// A system of OnEnter or OnExit, whose phase is transition, does not displace an existing owner.
 	if s.world.owners[k] == nil || s.group.phase != transition {
 		s.world.owners[k] = s
 	}
-	return value
 }
 
 // Local returns a value of type T that no other system can reach. It is where a
@@ -56,13 +58,15 @@ func Own[T any](s *System) *T {
 // Each call gives another value, and saves tell the values of one type apart by the order of the calls. The count
 // starts again after the set-up functions of the system's [When] conditions. So the first Local of a type in the
 // conditions and the first in the system itself are the same value.
-func Local[T any](s *System) *T {
+func Local[T any](s *System) *T { return archetype.Variable[T](s, s.nextLocal(typeName[T]())) }
+
+// nextLocal returns the name of the variable for the system's next Local of the named type.
+func (s *System) nextLocal(typeName string) string {
 	if s.locals == nil {
 		s.locals = map[string]int{}
 	}
-	s.locals[typeName[T]()]++
-	k := key.Key{Kind: key.Local, System: s.id, Type: typeName[T](), Ordinal: s.locals[typeName[T]()]}
-	return archetype.Variable[T](s, k.String())
+	s.locals[typeName]++
+	return key.Key{Kind: key.Local, System: s.id, Type: typeName, Ordinal: s.locals[typeName]}.String()
 }
 
 // Service returns the app's one value of type T that is in neither world, and is zero until it is written. It is how a

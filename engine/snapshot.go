@@ -95,7 +95,7 @@ func (a *App) announceJump(held []Actions) {
 		return
 	}
 	a.seats.rewind(held)
-	a.restored.Send(Restored{})
+	a.restored(Restored{})
 	a.forgetPoses()
 }
 

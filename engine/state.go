@@ -24,7 +24,7 @@ func AddState[S comparable](w *World, initial S) {
 	}
 	m := &stateMachine[S]{
 		world:  w,
-		data:   archetype.Variable[stateData[S]](w, keyOf[S](key.State).String()),
+		data:   archetype.Variable[stateData[S]](w, keyOf(key.State, reflect.TypeFor[S]()).String()),
 		scenes: archetype.NewQuery1[Scene[S]](w, archetype.Read[Scene[S]](), archetype.IncludeDisabled()),
 		groups: [2]map[S]*group{{}, {}},
 	}

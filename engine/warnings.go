@@ -94,7 +94,7 @@ func (a *App) warnOfMistakenWorlds() {
 func (w *World) futileReads(other *World) iter.Seq2[*System, key.Key] {
 	return func(yield func(*System, key.Key) bool) {
 		for _, k := range slices.SortedFunc(maps.Keys(w.readers), compareKeys) {
-			optional := k == keyOf[Teleported](key.Events) // the renderer reads it in each world, in case a game sends it
+			optional := k == keyOf(key.Events, reflect.TypeFor[Teleported]()) // the renderer reads it in each world, in case a game sends it
 			if w.written[k] || !other.written[k] || optional {
 				continue
 			}

@@ -70,7 +70,7 @@ func (e *entry) wrapError(err error) error {
 	return fmt.Errorf("asset: %s %q: %w", e.kind.noun, e.name, err)
 }
 
-// store holds the assets of one kind.
+// store holds the assets of one kind. It has functions and no methods, because every game would compile those again.
 type store[T any] struct {
 	byHash map[uint64]*Asset[T]
 	kind   *kind
@@ -81,7 +81,7 @@ func newStore[T any](k *kind) store[T] {
 }
 
 // getOrAdd returns the asset for a name. A new one is Unloaded.
-func (s *store[T]) getOrAdd(l *Library, n name) *Asset[T] {
+func getOrAdd[T any](l *Library, s *store[T], n name) *Asset[T] {
 	a := s.byHash[n.hash]
 	if a == nil {
 		a = &Asset[T]{entry: entry{name: n, kind: s.kind}}
@@ -96,10 +96,10 @@ func (s *store[T]) getOrAdd(l *Library, n name) *Asset[T] {
 }
 
 // lookUp returns the asset for a name, and loads it at once if it is Unloaded.
-func (s *store[T]) lookUp(l *Library, n name) *Asset[T] {
+func lookUp[T any](l *Library, s *store[T], n name) *Asset[T] {
 	a := s.byHash[n.hash]
 	if a == nil || a.state == Unloaded {
-		a = s.getOrAdd(l, n)
+		a = getOrAdd(l, s, n)
 		if !n.IsZero() {
 			l.Report(l.loadNow(&a.entry))
 		}

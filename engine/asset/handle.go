@@ -47,10 +47,10 @@ type Handle interface {
 	stateIn(*Library) State
 }
 
-func (h Image) in(l *Library) *entry  { return &l.images.getOrAdd(l, h.name).entry }
-func (h Font) in(l *Library) *entry   { return &l.fonts.getOrAdd(l, h.file()).entry }
-func (h Sound) in(l *Library) *entry  { return &l.sounds.getOrAdd(l, h.name).entry }
-func (h Shader) in(l *Library) *entry { return &l.shaders.getOrAdd(l, h.name).entry }
+func (h Image) in(l *Library) *entry  { return &getOrAdd(l, &l.images, h.name).entry }
+func (h Font) in(l *Library) *entry   { return &getOrAdd(l, &l.fonts, h.file()).entry }
+func (h Sound) in(l *Library) *entry  { return &getOrAdd(l, &l.sounds, h.name).entry }
+func (h Shader) in(l *Library) *entry { return &getOrAdd(l, &l.shaders, h.name).entry }
 
 func (h Image) stateIn(l *Library) State  { return h.in(l).state }
 func (h Sound) stateIn(l *Library) State  { return h.in(l).state }

@@ -49,31 +49,31 @@ func newLibrary() *Library {
 // Image looks an image up, and loads it at once if it is [Unloaded]. Its pixels have straight
 // alpha, start at (0, 0) and have no gaps between rows. The placeholder is 16 by 16 pixels of
 // magenta and black squares.
-func (l *Library) Image(h Image) *Asset[*image.NRGBA] { return l.images.lookUp(l, h.name) }
+func (l *Library) Image(h Image) *Asset[*image.NRGBA] { return lookUp(l, &l.images, h.name) }
 
 // Font is [Library.Image] for a font. The placeholder is Go Regular. Glyphs are parsed when
 // they are used, so a damaged one gives its error then.
 //
 // The asset is that of the handle's file, or of the first file of a list. Its value is the file's first face. Where
 // package sfnt cannot read a file that the renderer can, such as a CFF2 font, the value is the placeholder.
-func (l *Library) Font(h Font) *Asset[*sfnt.Font] { return l.fonts.lookUp(l, h.file()) }
+func (l *Library) Font(h Font) *Asset[*sfnt.Font] { return lookUp(l, &l.fonts, h.file()) }
 
 // Sound is [Library.Image] for a sound. The placeholder has no samples. The sound is decoded whole, however long it
 // is, and is never streamed afterwards. To learn about music, use [Library.Track].
 func (l *Library) Sound(h Sound) *Asset[*Clip] {
-	a := l.sounds.getOrAdd(l, h.name)
+	a := getOrAdd(l, &l.sounds, h.name)
 	if a.kind != &wholeSoundKind {
 		l.stopStreaming(a)
 	}
 	if a.state == Unloaded {
-		return l.sounds.lookUp(l, h.name)
+		return lookUp(l, &l.sounds, h.name)
 	}
 	return a
 }
 
 // Shader is [Library.Image] for a shader's text, which is UTF-8 with LF line ends and no
 // byte-order mark. A [Failed] one is "", and the renderer supplies the placeholder.
-func (l *Library) Shader(h Shader) *Asset[string] { return l.shaders.lookUp(l, h.name) }
+func (l *Library) Shader(h Shader) *Asset[string] { return lookUp(l, &l.shaders, h.name) }
 
 // State returns a handle's state without loading it. A list of fonts has the state of its first file that is
 // not [Ready], if there is one.

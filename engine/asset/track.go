@@ -26,7 +26,7 @@ type Track struct {
 
 // Track looks a sound up as [Library.Sound] does, but leaves a sound of over ten seconds to be streamed. It returns nil
 // for the zero handle, and while the sound is [Loading]. The placeholder has no frames.
-func (l *Library) Track(h Sound) *Track { return l.sounds.lookUp(l, h.name).track }
+func (l *Library) Track(h Sound) *Track { return lookUp(l, &l.sounds, h.name).track }
 
 // Rate returns the frames in a second.
 func (t *Track) Rate() int { return t.rate }

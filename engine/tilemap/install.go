@@ -21,7 +21,11 @@ type Map struct {
 }
 
 // Install adds maps to an app that has not started. Call it while the simulation is built. A second call does nothing.
-func Install(app *engine.App) { install(app) }
+//
+//go:noinline
+func Install(app *engine.App) {
+	install(app) // inlined, this would show a game the result's type, and make it compile the generic code behind that
+}
 
 // registry is an app's maps.
 type registry struct {
