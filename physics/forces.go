@@ -16,7 +16,9 @@ import (
 // wakes the body, and does nothing unless the body is dynamic at that step. Points and directions are in the
 // world's frame. A NaN or an infinity panics, and so does a call in the body of a parallel loop.
 type Forces struct {
-	space  *space // the box2d world, used only to explain a panic
+	// space is a *space, used only to explain a panic. The interface hides generic code that a game would compile again.
+	space interface{ rootCause(err error) error }
+
 	pushes engine.Writer[push]
 	names  archetype.ReadHandle[engine.Name] // to name the entity in a panic
 }

@@ -43,8 +43,9 @@ func (s *Settings) check() error {
 	return nil
 }
 
-// applyTo copies the settings into box2d's world. The iterations are passed to each step instead.
-func (s *Settings) applyTo(w *b2.World) {
+// applySettings copies the settings into box2d's world. The iterations are passed to each step instead.
+// It is no method, because a game that names Settings would then compile the generic code of package b2.
+func applySettings(s *Settings, w *b2.World) {
 	w.SetAllowSleeping(!s.NoSleep)
 	w.M_continuousPhysics = !s.NoContinuous
 	if gravity := s.units().toBox2D(s.Gravity); gravity != w.M_gravity {

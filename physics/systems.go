@@ -16,7 +16,11 @@ import (
 
 // Install adds physics to an app that has not started. Call it only once. The settings become
 // its [Settings] resource.
-func Install(app *engine.App, settings Settings) { install(app, settings) }
+//
+//go:noinline
+func Install(app *engine.App, settings Settings) {
+	install(app, settings) // inlined, this would show a game the result's type, and make it compile the generic code behind that
+}
 
 // install implements Install, and returns the space for tests.
 func install(app *engine.App, settings Settings) *space {
@@ -123,7 +127,7 @@ func (sp *space) simulate(s *engine.System) func() {
 			sp.dropPatches(func(*patch) bool { return true })
 		}
 		sp.units = u
-		settings.applyTo(sp.world)
+		applySettings(settings, sp.world)
 		sp.apply(bodies.requests)
 		sp.unsettled = false
 		joints.apply(bodies.notes.pass)
