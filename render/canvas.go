@@ -11,7 +11,14 @@ type Canvas struct {
 	list    *batch.List // the frame's draw list
 	assets  *assetCache
 	screen  *Screen
-	cameras *cameraQuery
+	cameras canvasCameras
+}
+
+// canvasCameras is a *cameraQuery. The interface hides its query, which every game that draws would otherwise compile again.
+type canvasCameras interface {
+	inOrder() []ownedCamera
+	toScreen(screen *Screen, p engine.Vec2) engine.Vec2
+	visible(screen *Screen, layer int32) Rect
 }
 
 // NewCanvas returns a canvas for a Draw system. Call it in the system's set-up.
