@@ -15,7 +15,7 @@ import (
 // runWith runs a game with one more line in the list of features.
 func runWith(t *testing.T, feature core.Feature, game Game[tinySettings], args ...string) outcome {
 	var stdout, stderr strings.Builder
-	program := newProgram(game.untyped("Run"), args, &stdout, &stderr)
+	program := newProgram(untyped(game, "Run"), args, &stdout, &stderr)
 	program.Features = append(program.Features, feature)
 	status := program.Launch(t.Context())
 	return outcome{t, status, stdout.String(), stderr.String()}

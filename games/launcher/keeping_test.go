@@ -63,7 +63,7 @@ func (p *player) play(want string, args ...string) outcome {
 	var began string
 	var stdout, stderr strings.Builder
 	game := p.game(&began)
-	program := newProgram(game.untyped("Run"), append(args, "-ticks", "5", "-screenshot", os.DevNull), &stdout, &stderr)
+	program := newProgram(untyped(game, "Run"), append(args, "-ticks", "5", "-screenshot", os.DevNull), &stdout, &stderr)
 	program.Personal = true
 	status := program.Launch(p.t.Context())
 	if !strings.HasPrefix(began, want) {

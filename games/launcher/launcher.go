@@ -88,13 +88,13 @@ type Exiting struct{}
 // Main runs the game with the process's arguments, and exits. Call it from the main goroutine.
 // Ctrl-C, SIGTERM and SIGHUP end the run as quitting does. Another Ctrl-C, a second or more later, kills it.
 // In a browser, leaving the page ends the run, and the page's address can give flags; see docs/browser.md.
-func Main[S any](game Game[S]) { runAndExit(game.untyped("Main")) }
+func Main[S any](game Game[S]) { runAndExit(untyped(game, "Main")) }
 
 // Run is [Main] for tests. It takes the arguments after the program's name, and
 // returns the exit status: 0 for success, 1 for failure and 2 for bad usage.
 // Cancelling ctx is like Ctrl-C. Kept settings and scores are neither read nor written.
 func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr io.Writer) int {
-	return newProgram(game.untyped("Run"), args, stdout, stderr).Launch(ctx)
+	return newProgram(untyped(game, "Run"), args, stdout, stderr).Launch(ctx)
 }
 
 // NewApp builds the game's app for a test to step, with its simulation and its presentation, as a run in a
@@ -103,7 +103,7 @@ func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr
 // It opens no window and no sound card, and watches no files. [Save], [Keep] and the other requests are ignored.
 // A TickRate of zero stands for the game's.
 func NewApp[S any](game Game[S], o engine.Options) *engine.App {
-	return game.untyped("NewApp").NewApp(o)
+	return untyped(game, "NewApp").NewApp(o)
 }
 
 // runAndExit runs a game that untyped has stripped of its type parameter, and exits with the run's status.

@@ -12,7 +12,7 @@ import (
 // The function build makes the whole game: it spawns entities, and adds systems to any phase. The arrow keys
 // and a gamepad's left stick drive the Stick of seat 0's input, unless build binds that otherwise.
 func Play(name string, build func(app *engine.App)) {
-	runAndExit(simpleGame(name, build).untyped("Play"))
+	runAndExit(untyped(simpleGame(name, build), "Play"))
 }
 
 // simpleGame is the game of [Play].

@@ -13,7 +13,7 @@ import (
 // S in function names.
 //
 // It panics if Name or Simulate is missing. operation is the exported function to name in that message.
-func (g Game[S]) untyped(operation string) *core.Game {
+func untyped[S any](g Game[S], operation string) *core.Game {
 	if g.Name == "" || g.Simulate == nil {
 		panic("launcher: " + operation + ": the game lacks a Name or a Simulate function; set both")
 	}
