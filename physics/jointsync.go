@@ -69,11 +69,7 @@ func (js *jointSync) check(r *jointRequest, u units) error {
 	if j := js.space.world.Joint(r.entity); j != nil && j.Def == r.JointDef {
 		return nil // the same settings have been checked before
 	}
-	err := r.Check()
-	if err != nil && u != 1 {
-		return fmt.Errorf("%w (lengths are in metres here, of %v units each)", err, u)
-	}
-	return err
+	return inUnits(r.Check(), u)
 }
 
 // checkGear checks the two joints that a gear couples. It also converts the gear's ratio, which has a unit if one
