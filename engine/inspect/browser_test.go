@@ -3,11 +3,12 @@
 package inspect_test
 
 import (
-	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -175,25 +176,44 @@ type process struct {
 	url    string
 	cmd    *exec.Cmd
 	stdout bytes.Buffer
+	stderr string // the path of a file
 }
 
+// launch starts a game without a window.
 func launch(t testing.TB, path string, args ...string) *process {
-	p := &process{cmd: exec.CommandContext(t.Context(), path, append(args, "-headless", "-inspect", "127.0.0.1:0")...)}
+	return launchWith(t, nil, path, append(args, "-headless")...)
+}
+
+// launchWith starts a game with an inspector. env is its environment, or nil for the test's.
+func launchWith(t testing.TB, env []string, path string, args ...string) *process {
+	p := &process{cmd: exec.CommandContext(t.Context(), path, append(args, "-inspect", "127.0.0.1:0")...)}
+	p.stderr = filepath.Join(t.TempDir(), "stderr")
+	stderr := must(os.Create(p.stderr))
+	p.cmd.Env = env
 	p.cmd.Stdout = &p.stdout
-	stderr := must(p.cmd.StderrPipe())
-	if err := p.cmd.Start(); err != nil {
+	p.cmd.Stderr = stderr
+	if err := errors.Join(p.cmd.Start(), stderr.Close()); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = p.cmd.Wait() }) // the context has killed it, if it had not ended
-	lines := bufio.NewScanner(stderr)
-	said := ""
-	for p.url == "" && lines.Scan() {
-		p.url, said = regexp.MustCompile(`http://\S+`).FindString(lines.Text()), said+lines.Text()
-	}
-	if p.url == "" {
-		t.Fatal("the game printed no URL:", said)
-	}
+	p.url = p.awaitLine(t, `(http://\S+)`)
 	return p
+}
+
+// said returns what the game has written to its standard error.
+func (p *process) said() string { return string(must(os.ReadFile(p.stderr))) }
+
+// awaitLine waits for a line of the game's standard error, and returns the pattern's group.
+func (p *process) awaitLine(t testing.TB, pattern string) string {
+	t.Helper()
+	line := regexp.MustCompile(pattern + `.*\n`)
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if match := line.FindStringSubmatch(p.said()); match != nil {
+			return match[1]
+		}
+	}
+	t.Fatalf("the game never said %s, but:\n%s", pattern, p.said())
+	return ""
 }
 
 func output(t testing.TB, path string, args ...string) string {

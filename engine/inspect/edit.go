@@ -70,7 +70,7 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 	// Other edits skip that test: a new component must be added even if it makes the game fail, so that the user can then
 	// fill it in.
 	if r.Op == "field" {
-		if err := i.history.Try(step); err != nil {
+		if err := i.history.Try(step, r.Entity.Entity); err != nil {
 			return nil, err
 		}
 	}
@@ -88,13 +88,10 @@ func (i *Inspector) editableNow() error {
 
 // apply makes an edit, and records it in the history.
 func (i *Inspector) apply(step edit.Step) (*edited, error) {
-	inverse, err := i.history.Edit(step)
-	i.acceptState() // so that the inspector does not take its own edit for a restore by the game
+	inverse, err := i.applyStep(step)
 	if err != nil {
 		return nil, err
 	}
-	i.timeControl.edited = true
-	i.timeControl.failure = nil
 	reply := new(edited)
 	spawned, _ := inverse.(edit.Despawn) // the change that undoes a spawn lists the new entities
 	if len(spawned) > maxSelection {
@@ -187,6 +184,9 @@ func (i *Inspector) setField(f edit.Field, r editRequest, what string) (edit.Cha
 	v, err := f.Root(i.dynamic)
 	if err == nil {
 		f.Path, f.Value, err = i.editor().Edit(v, r.Path, cmp.Or(r.Action, "set"), r.Text)
+	}
+	if err == nil {
+		err = i.validate(f)
 	}
 	label := "set " + strings.Join(append([]string{what}, r.Path...), ".")
 	return f, value.Cut(label, maxName), err

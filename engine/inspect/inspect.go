@@ -195,6 +195,7 @@ func (i *Inspector) Frame(elapsed time.Duration) error {
 	defer i.releaseReplies()
 	i.runJobs()
 	i.continueSeek()
+	i.diagnose()
 	return i.pauseOnFailure(i.advance(elapsed))
 }
 
@@ -217,6 +218,7 @@ func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input)
 	if sampled {
 		i.churn.after(i.dynamic)
 	}
+	i.timeControl.ticked = true
 	i.timeControl.tick = i.app.Ticks()
 	i.systems.record(i.app)
 	return nil
@@ -230,6 +232,7 @@ func (i *Inspector) noteRestores() {
 	if i.acceptState() && i.editable() == nil {
 		i.history.Reset()
 		i.timeControl.seeking = false
+		i.noteChange()
 	}
 }
 

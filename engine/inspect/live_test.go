@@ -67,3 +67,10 @@ func (b *browser) reload() {
 	b.t.Helper()
 	b.reloadAfter(func() { b.do(chromedp.Reload()) })
 }
+
+// fromModule is wait for an expression that uses one of the page's files, under the name module.
+func (b *browser) fromModule(file, format string, args ...any) string {
+	b.t.Helper()
+	must(evaluate[bool](b, `import(new URL(%q, document.querySelector('script').src)).then(module => !!(window.module = module))`, file))
+	return b.wait(format, args...)
+}

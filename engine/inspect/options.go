@@ -28,7 +28,7 @@ type Options struct {
 	// Game names the game on the page. It and Settings are kept in the levels that are saved, as in any save file.
 	Game, Settings string
 
-	// History is the most bytes of the world's tables that are kept for rewinding. Zero means 512 MiB.
+	// History is the most bytes that the snapshots for rewinding may hold, with all that they refer to. Zero means 512 MiB.
 	History int
 
 	// Replay is the player that drives the app, if any. With one, edits are refused, and rewinding seeks in the replay.
@@ -39,6 +39,11 @@ type Options struct {
 
 	// Over reports whether the run has reached its end, past which no tick is run. See [Inspector.Done].
 	Over func() bool
+
+	// Validate may refuse the edit of a field. It is given a pointer to a copy of the edited value, and then to each value
+	// that holds it, up to the component or resource. It returns nil for a type that it does not know. A type's own method
+	// Validate() error is called in the same way. Neither can refuse the edit of a value that was invalid before.
+	Validate func(value any) error
 
 	// Outlines yields lines to draw in the scene, such as those of physics. The ends are in the world.
 	Outlines iter.Seq[Outline]

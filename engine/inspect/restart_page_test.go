@@ -61,13 +61,13 @@ func TestThePageCarriesOnInChromium(t *testing.T) {
 	b.click("#tab-scene")
 	b.wait(`$('#scene-count', '3 entities')`)
 	b.wait(`$('#scene-canvas').dispatchEvent(new WheelEvent('wheel', {deltaY: -300, clientX: 400, clientY: 400})) || true`)
-	const camera = `(dispatchEvent(new Event('pagehide')), JSON.stringify(JSON.parse(sessionStorage.inspector).camera))`
-	view := b.wait(camera)
+	camera := func() string { return b.fromModule("scene.js", `JSON.stringify(module.camera)`) }
+	view := camera()
 	isKept := func() {
 		t.Helper()
 		b.wait(`$('#scene-count').textContent && $('#entity-name', 'old crate')`)
 		b.waitFor("Crate.Inside.Pears.0", "7")
-		equal(t, "the scene's view", b.wait(camera), view)
+		equal(t, "the scene's view", camera(), view)
 		b.click("#tab-entities")
 		b.wait(`$('#search').value === 'old' && $('#filters', 'Crate') && $('#matches').textContent === '1 match' && $('#list .selected', 'old crate')`)
 		b.click("#tab-scene")
@@ -127,6 +127,6 @@ func TestQuickPressesAllCountInChromium(t *testing.T) {
 	press(",,,.....,")
 	b.waitForTick("==", 4)
 	press("  ") // play, and pause again
-	b.wait(`import(new URL('time.js', document.querySelector('script').src)).then(time => { window.time = time }) && window.time?.busy() === false`)
+	b.fromModule("time.js", `!module.busy()`)
 	b.wait(`document.body.classList.contains('paused')`)
 }

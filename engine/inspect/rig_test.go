@@ -162,6 +162,9 @@ type status struct {
 	First, Position, Last                   int
 	Paused, Over                            bool
 	Failure, Refusal, NoHistory, Undo, Redo string
+	Remedy                                  string
+	Searching                               bool
+	Later, Dropped                          []string
 }
 
 func (r *rig) status() status { r.t.Helper(); return ask[status](r, "status", nil) }

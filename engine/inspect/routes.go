@@ -55,6 +55,7 @@ func (i *Inspector) routes() http.Handler {
 	mux.HandleFunc("POST /api/systems", queued(i, once(i.times)))
 	mux.HandleFunc("POST /api/events", queued(i, once(i.recentEvents)))
 	mux.HandleFunc("POST /api/edit", queued(i, once(i.edit)))
+	mux.HandleFunc("POST /api/recover", queued(i, once(i.recovery)))
 	mux.HandleFunc("POST /api/time", queued(i, i.control))
 	return mux
 }

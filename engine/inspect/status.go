@@ -25,6 +25,14 @@ type status struct {
 	Undo    string  `json:"undo,omitempty"`    // the label of the edit that Undo would take back
 	Redo    string  `json:"redo,omitempty"`
 
+	// The label of the undo or redo that would mend the failure, and whether one is still being looked for.
+	Remedy    string `json:"remedy,omitempty"`
+	Searching bool   `json:"searching,omitempty"`
+
+	// The labels of the edits after the present position, and of those that were dropped with the ticks around them.
+	Later   []string `json:"later,omitempty"`
+	Dropped []string `json:"dropped,omitempty"`
+
 	// The slider's range and position, and why there is no history, if so.
 	First     int    `json:"first"`
 	Position  int    `json:"position"`
@@ -49,8 +57,12 @@ func (i *Inspector) status(none) (any, error) {
 	}
 	s.First, s.Position, s.Last = i.positions()
 	s.Undo, s.Redo = i.history.Journal().Labels()
-	if i.timeControl.failure != nil {
-		s.Failure = i.timeControl.failure.Error()
+	s.Later = i.history.Later()
+	s.Dropped = i.history.Dropped()
+	if f := i.timeControl.failure; f != nil {
+		s.Failure = f.err.Error()
+		s.Remedy, _ = i.offeredRemedy()
+		s.Searching = f.inStep && f.changed || len(f.trials) > 0
 	}
 	if err := i.history.Err(); err != nil {
 		s.NoHistory = err.Error()

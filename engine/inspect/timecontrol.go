@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
 )
 
 // This file applies the time controls of the inspector's page in the browser: pause, single step, speed and seek. To seek is
@@ -33,10 +34,14 @@ type timeControl struct {
 	target   int // the position that is sought
 	furthest int // the furthest position that a replay has reached
 
-	tick       uint64 // the app's tick counter, as the inspector last saw it
-	edited     bool   // the page has made an edit, which may be the cause of a failure
-	failure    error  // why the game is paused, for the page to show
-	stepFailed bool   // the latest step was left half done
+	tick       uint64   // the app's tick counter, as the inspector last saw it
+	edited     bool     // the page has made an edit, which may be the cause of a failure
+	failure    *failure // why the game is paused, for the page to show, or nil
+	stepFailed bool     // the latest step was left half done
+	ticked     bool     // a step has succeeded in this frame
+
+	// The journal as it was after the latest frame without an error, and after the latest such frame with a tick.
+	journalAtFrame, journalAtTick edit.Journal
 }
 
 // drive is the inspector's driver, which the app calls to step each tick. It skips the step once the run is over.
@@ -81,30 +86,6 @@ func (i *Inspector) advance(elapsed time.Duration) error {
 	return err
 }
 
-// pauseOnFailure pauses the game and swallows a frame's error if somebody can act on it: a page is
-// open, or has made an edit. Otherwise it returns the error.
-func (i *Inspector) pauseOnFailure(err error) error {
-	c := &i.timeControl
-	if err == nil || i.editable() != nil { // in network play or a replay, no edit could mend the game
-		return err
-	}
-	if !c.edited && !i.pageOpen() {
-		return err
-	}
-
-	if c.stepFailed {
-		err = errors.Join(err, i.history.Repair()) // goes back to the state before the failed step
-		i.acceptState()                            // so that the inspector does not take its own restore for one by the game
-	}
-	if c.failure == nil { // a failing presentation fails in every frame
-		i.log(fmt.Sprintf("paused at tick %d for the inspector: %v", i.app.Ticks(), err))
-		c.failure = err
-	}
-	c.paused = true
-	c.stepFailed = false
-	return nil
-}
-
 // positions returns the first and last positions that can be reached, and the present one.
 func (i *Inspector) positions() (first, position, last int) {
 	if replay := i.options.Replay; replay != nil {
@@ -120,15 +101,24 @@ func (i *Inspector) continueSeek() {
 	if !c.seeking {
 		return
 	}
+	var err error
 	arrived := true
 	start := time.Now()
 	if replay := i.options.Replay; replay != nil {
-		c.failure = replay.Seek(c.target)
+		err = replay.Seek(c.target)
 	} else {
-		arrived, c.failure = i.history.Seek(c.target, func() bool { return time.Since(start) > frameBudget })
+		arrived, err = i.history.Seek(c.target, func() bool { return time.Since(start) > frameBudget })
 	}
 	c.seeking = !arrived
 	i.acceptState()
+	switch {
+	case err != nil:
+		c.failure = &failure{err: err}
+	case c.failure != nil && (c.failure.repeats || c.failure.recurs):
+		i.noteChange()
+	default:
+		c.failure = nil
+	}
 }
 
 // timeRequest is a use of one time control.
@@ -169,10 +159,8 @@ func (i *Inspector) applyControl(r timeRequest) error {
 		c.paused = true
 	case "play":
 		c.paused = false
-		c.failure = nil
 	case "step":
 		c.paused = true
-		c.failure = nil
 		// At the end of the history a new tick runs. In the past, the step is a seek.
 		c.step = position == last
 		c.seeking = position < last

@@ -41,7 +41,7 @@ for (const name of Object.keys(tabs)) {
   $('tabs').append(el('button', {id: 'tab-' + name, role: 'tab', onclick}, name[0].toUpperCase() + name.slice(1)));
 }
 
-$('undo').onclick = $('failure-undo').onclick = () => act({op: 'undo'});
+$('undo').onclick = () => act({op: 'undo'});
 $('redo').onclick = () => act({op: 'redo'});
 
 $('save-level').onclick = async () => {

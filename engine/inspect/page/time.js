@@ -1,6 +1,7 @@
 // The status, and the bar that pauses, steps and rewinds.
 
 import {call, latest, Poll, refreshAll} from './api.js';
+import {showBanners} from './banners.js';
 import {$, setText, surface, toast} from './dom.js';
 import {count, duration, ink} from './format.js';
 import {gone} from './presence.js';
@@ -40,12 +41,7 @@ function show(s) {
   $('back').disabled = s.position === s.first && !waiting;
   if (document.activeElement !== $('speed')) $('speed').value = s.speed;
 
-  const [line, ...stack] = (s.failure ?? '').split('\n');
-  $('failure').hidden = !s.failure;
-  $('failure-undo').hidden = !s.undo;
-  setText($('failure-line'), line);
-  setText($('failure-stack'), stack.join('\n').trim());
-  setText($('failure-undo'), `Undo “${s.undo}”`);
+  showBanners(s);
 
   if (!held && !seeks) Object.assign(slider, {min: s.first, max: s.last, value: s.position, disabled: s.first === s.last});
   drawBars(s);
@@ -70,6 +66,7 @@ function drawBars(s) {
   g.fillStyle = ink.dim;
   g.font = g.font.replace('11px', '10px');
   const lack = s.locked ? 'the peers share one clock' : s.noHistory;
+  $('timeline').title = lack ? `No rewinding: ${lack}` : '';
   g.fillText(lack ? `No rewinding: ${lack}` : `−${((s.last - s.first) * s.period).toFixed(1)} s`, 10, 9);
   g.textAlign = 'right';
   if (bars.length > 1) g.fillText(`longest tick ${duration(worst)}`, width - 12, 9);

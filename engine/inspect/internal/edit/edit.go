@@ -43,6 +43,7 @@ type entry struct {
 	change  Change
 	label   string // describes the edit to the user
 	gesture string // identifies the drag or the like that the edit belongs to, or is empty
+	record  *Record
 }
 
 // Step is an edit, an undo or a redo. It changes the app, and returns the new journal and the change's inverse.
@@ -51,12 +52,14 @@ type Step func(app *engine.App) (Journal, Change, error)
 
 // Do returns the step that makes a change. Neighbouring changes of one gesture, such as a drag, are undone together.
 func (j Journal) Do(c Change, label, gesture string) Step {
+	record := &Record{Label: label, change: c}
 	return j.step(c, func(next *Journal, inverse Change) {
 		next.redo = nil
 		if j.Begun(gesture) != nil {
+			next.undo = withRecord(j.undo, record)
 			return
 		}
-		next.undo = push(j.undo, entry{change: inverse, label: label, gesture: gesture})
+		next.undo = push(j.undo, entry{change: inverse, label: label, gesture: gesture, record: record})
 		next.begun = nil
 		next.droppedRedo = nil
 		if gesture != "" {
@@ -93,7 +96,7 @@ func (j Journal) Undo() Step {
 	}
 	return j.step(last(j.undo).change, func(next *Journal, inverse Change) {
 		next.undo = pop(j.undo)
-		next.redo = push(j.redo, entry{change: inverse, label: last(j.undo).label})
+		next.redo = push(j.redo, entry{change: inverse, label: last(j.undo).label, record: last(j.undo).record})
 		next.begun = nil
 	})
 }
@@ -105,7 +108,7 @@ func (j Journal) Redo() Step {
 	}
 	return j.step(last(j.redo).change, func(next *Journal, inverse Change) {
 		next.redo = pop(j.redo)
-		next.undo = push(j.undo, entry{change: inverse, label: last(j.redo).label})
+		next.undo = push(j.undo, entry{change: inverse, label: last(j.redo).label, record: last(j.redo).record})
 	})
 }
 

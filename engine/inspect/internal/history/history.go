@@ -5,7 +5,7 @@
 //
 // A position counts the ticks that have run since the history began, so it grows even where a load turns the app's tick
 // counter back. The state at a position includes the edits that were made there. Running a tick or editing in the
-// past drops the future.
+// past drops the future, whose edits are kept so that they can be made again.
 package history
 
 import (
@@ -17,6 +17,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/footprint"
 )
 
 const (
@@ -27,6 +28,8 @@ const (
 	ticksPerKeyframeCost = 40
 	minKeyframeGap       = reach / 40
 	maxKeyframeGap       = 3 * reach
+
+	maxRetryDoublings = 3 // of the wait before another try at a keyframe, which starts at reach
 )
 
 // History is one app's recent past. Make it with [New].
@@ -41,10 +44,15 @@ type History struct {
 	spare     *engine.Snapshot // a dropped keyframe's snapshot, kept to reuse its memory
 	journal   edit.Journal     // the undo and redo stacks at position
 
+	dropped      []edit.Dropped // the edits of the futures that have been dropped, the oldest first
+	failedInputs []engine.Input // of the latest tick that failed
+
 	keyframeCost time.Duration // how long the latest keyframe took
 	tickCost     time.Duration // how long the ticks since that keyframe took
 	maxKeyframes int           // how many keyframes the budget has room for
 	err          error         // why there is no history
+	retryAt      int           // the position of the next try at a keyframe, while err is set
+	retries      int           // how many tries in a row have failed
 }
 
 // Moment is the tick that led to a position, and the edits that followed it.
@@ -60,6 +68,7 @@ type Moment struct {
 // keyframe is the whole state at a position.
 type keyframe struct {
 	state    *engine.Snapshot
+	memory   *footprint.Footprint // all that state keeps alive
 	position int
 	edits    int // how many of its moment's edits the state includes
 }
@@ -74,6 +83,7 @@ func New(app *engine.App, budget int) *History {
 // Reset forgets everything, for when the simulation has been changed without the history.
 func (h *History) Reset() {
 	h.journal = edit.Journal{}
+	h.dropped = nil
 	h.restart()
 }
 
@@ -111,7 +121,7 @@ func (h *History) ticksIn(d time.Duration) int { return int(d / h.app.Period()) 
 
 // Step calls step, which runs one tick, and keeps the inputs if it succeeds.
 func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) error {
-	h.dropFuture()
+	h.dropFuture(h.future())
 	if h.keyframeDue() {
 		h.takeKeyframe()
 	}
@@ -127,6 +137,7 @@ func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) e
 
 	start := time.Now()
 	if err := step(inputs); err != nil {
+		h.failedInputs = m.inputs
 		return err
 	}
 	m.Tick = h.app.Ticks()
@@ -154,11 +165,12 @@ func sameBits(a, b engine.Vec2) bool {
 // unless an observer panicked and there is no keyframe to go back to.
 func (h *History) Edit(step edit.Step) (edit.Change, error) {
 	h.ensureKeyframe()
+	future := h.future()
 	journal, inverse, err := h.apply(step)
 	if err != nil {
 		return nil, err
 	}
-	h.dropFuture()
+	h.dropFuture(future)
 	m := h.At(h.position)
 	m.Edits = append(m.Edits, step)
 	m.Tick = h.app.Ticks()
@@ -247,15 +259,6 @@ func (h *History) repeatEdits(m *Moment, first int) error {
 	}
 	h.journal = m.journal
 	return nil
-}
-
-// dropFuture forgets the moments and the keyframes after the present position.
-func (h *History) dropFuture() {
-	end := h.position - h.base + 1
-	h.moments = slices.Delete(h.moments, end, len(h.moments))
-	if i := slices.IndexFunc(h.keyframes, func(k keyframe) bool { return k.position > h.position }); i >= 0 {
-		h.dropKeyframes(i, len(h.keyframes))
-	}
 }
 
 func (h *History) forgetBefore(position int) {
