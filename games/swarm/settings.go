@@ -61,6 +61,9 @@ func (s *Settings) validate() error {
 	return launcher.InRange(&s.Entities, 1, maxEntities)
 }
 
+// Validate lets the inspector refuse a swarm that the settings could not ask for.
+func (r *Rules) Validate() error { return launcher.InRange(&r.Entities, 1, maxEntities) }
+
 // Storage is the value of the simulation's state machine: whether the swarm's particles are kept in archetype tables or in sparse sets.
 type Storage bool
 

@@ -73,6 +73,7 @@ func (f *feature) start(r *core.Run) error {
 		Replay:   r.Playback,   // nil unless a replay drives the game
 		Over:     r.Loop.AtEnd, // reports whether the run has reached -ticks or the game's end
 		Preview:  render.Preview(r.App),
+		Validate: validator(r),
 		Log:      func(message string) { r.Say("%s", message) },
 	}
 	if earlier := core.ReloadingOf(r).Inspection; earlier.Port != "" { // under colonnade dev, an open page carries on
