@@ -112,7 +112,9 @@ func (b *browser) wait(format string, args ...any) string {
 func (b *browser) locate(selector, text string, across float64) (x, y float64) {
 	b.t.Helper()
 	point := b.wait(`(e => { e.scrollIntoView({block: 'nearest'}); const r = e.getBoundingClientRect(), x = r.x + r.width * %v, y = r.y + r.height / 2;
-		return !e.disabled && e.contains(document.elementFromPoint(x, y)) && x + ' ' + y })($(%q, %q))`, across, selector, text)
+		const covered = !e.contains(document.elementFromPoint(x, y));
+		if (covered) e.scrollIntoView({block: 'center'}); // out from under a sticky heading, for the next try
+		return !e.disabled && !covered && x + ' ' + y })($(%q, %q))`, across, selector, text)
 	if _, err := fmt.Sscan(point, &x, &y); err != nil {
 		b.t.Fatal(err)
 	}
