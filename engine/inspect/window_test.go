@@ -1,4 +1,4 @@
-//go:build !js && cgo
+//go:build !js && !noinspector && cgo
 
 package inspect_test
 
