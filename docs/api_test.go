@@ -25,16 +25,9 @@ func TestTheAPIKeepsItsRecord(t *testing.T) {
 	}
 	recorded := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 
-	c := compile(t)
-	api := newSurface(recordedHomes(recorded, c.importer))
-	for _, path := range c.public {
-		pkg, err := c.importer.Import(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		api.addPackage(pkg)
-	}
-	now := slices.Concat(api.facts, c.deprecated.facts(), flagFacts(t), routeFacts(t))
+	desktop := compile(t)
+	browser := compileForBrowser(t)
+	now := slices.Concat(nameFacts(t, desktop, recorded), nameFacts(t, browser, recorded), desktop.deprecated.facts(), flagFacts(t), routeFacts(t))
 	slices.Sort(now)
 	now = slices.Compact(now)
 
@@ -56,6 +49,20 @@ func TestTheAPIKeepsItsRecord(t *testing.T) {
 	}
 }
 
+// nameFacts lists what one build's public packages export.
+func nameFacts(t *testing.T, c compiled, recorded []string) []string {
+	t.Helper()
+	api := newSurface(recordedHomes(recorded, c.importer))
+	for _, path := range c.public {
+		pkg, err := c.importer.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		api.addPackage(pkg)
+	}
+	return api.facts
+}
+
 // missing returns the facts that are not among the others.
 func missing(facts, others []string) []string {
 	others = slices.Sorted(slices.Values(others))
@@ -70,7 +77,7 @@ var flagLine = regexp.MustCompile(`(?m)^  (-[\w-]+)( \S)?`)
 // flagFacts lists the flags of the bundled games, and whether each takes a value.
 func flagFacts(t *testing.T) (facts []string) {
 	t.Helper()
-	for _, game := range []string{"bountyhunter", "shapewar", "swarm"} {
+	for _, game := range []string{"bountyhunter", "horde", "shapewar", "swarm"} {
 		help, err := exec.CommandContext(t.Context(), program.WithoutCgo(t, game), "-h").CombinedOutput()
 		flags := flagLine.FindAllStringSubmatch(string(help), -1)
 		if err != nil || len(flags) == 0 {

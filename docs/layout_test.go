@@ -13,11 +13,18 @@ const module = "github.com/colonnade-engine/colonnade/"
 
 func goCommand(t *testing.T, cgo string, args ...string) string {
 	t.Helper()
+	return goCommandWith(t, []string{"CGO_ENABLED=" + cgo}, args...)
+}
+
+// goCommandWith runs the go command with some more variables in its environment.
+func goCommandWith(t *testing.T, variables []string, args ...string) string {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("needs a second process")
 	}
 	cmd := exec.CommandContext(t.Context(), "go", args...)
-	cmd.Dir, cmd.Env = "..", append(os.Environ(), "CGO_ENABLED="+cgo)
+	cmd.Dir = ".."
+	cmd.Env = append(os.Environ(), variables...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
