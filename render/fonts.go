@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	gotext "github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/language"
 	"golang.org/x/image/font/sfnt"
 
 	"github.com/colonnade-engine/colonnade/engine/asset"
@@ -107,13 +109,13 @@ func (c *fontCache) face(handle asset.Font) *glyph.Face {
 	}
 	cached.source = c.library.Font(handle)
 	cached.version = cached.source.Version()
-	source, language, err := c.library.Face(handle)
+	face, languageTag, err := c.library.Face(handle)
 	c.library.Report(err)
-	if source != nil {
+	if source, ok := face.(*gotext.Face); ok {
 		cached.face = glyph.NewFace(source, func(err error) {
 			c.library.Report(fmt.Errorf("render: font %q: %w", handle, err))
 		})
-		cached.face.Language = language
+		cached.face.Language = language.Language(languageTag)
 	}
 	c.faces[handle] = cached
 	return cached.face

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/language"
 
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
@@ -191,13 +190,13 @@ func normalSetting(key, value string) (normal string, ok bool) {
 	return fmt.Sprint(float32(number)), isTag && err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 }
 
-// Face returns a new go-text face for a font, or for the first of a list, with its axes set, and the language that
-// is chosen for it. It is for renderers; a game need not call it. It loads the file at once if that is [Unloaded], and
-// returns nil unless it is [Ready].
+// Face is for package render; games do not need it. It returns a new face for a font, or for the first of a list, with
+// its axes set, and the language that is chosen for it. It loads the file at once if that is [Unloaded], and returns nil
+// unless it is [Ready]. The face's type is that of the engine's text library, so it may be another in any release.
 //
 // The error says that the file lacks the face, and then the result is nil, or that the face lacks an axis or
 // has tables or glyphs that cannot be read.
-func (l *Library) Face(h Font) (*font.Face, language.Language, error) {
+func (l *Library) Face(h Font) (face any, languageTag string, err error) {
 	h = h.first()
 	a := l.Font(h)
 	if a.state != Ready {
@@ -212,9 +211,12 @@ func (l *Library) Face(h Font) (*font.Face, language.Language, error) {
 	index := axes[faceKey]
 	delete(axes, faceKey)
 	delete(axes, languageKey)
-	face, err := a.content.(*decode.FontFile).Face(index, axes) //nolint:forcetypeassert // fontKind decodes to nothing else
+	parsed, err := a.content.(*decode.FontFile).Face(index, axes) //nolint:forcetypeassert // fontKind decodes to nothing else
 	if err != nil {
 		err = a.wrapError(err)
 	}
-	return face, language.Language(settings[languageKey]), err
+	if parsed == nil {
+		return nil, "", err
+	}
+	return parsed, settings[languageKey], err
 }
