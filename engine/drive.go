@@ -39,6 +39,8 @@ func (a *App) AddInputObserver(observer Driver, readsState func(inputs []Input) 
 }
 
 // Drive is [App.AddDriver] for a driver that is never removed.
+//
+// Deprecated: use [App.AddDriver].
 func (a *App) Drive(driver Driver) { a.AddDriver(driver) }
 
 // Witness is [App.AddTickObserver] for an observer that is never removed, and whose step always runs the systems. So it

@@ -39,8 +39,8 @@ func TestDriversNestAndWitnessesSeeWhatIsStepped(t *testing.T) {
 		}
 	}
 	app.Witness(adding("early witness ", 0))
-	app.Drive(adding("inner ", 10))
-	app.Drive(adding("outer ", 100))
+	app.AddDriver(adding("inner ", 10))
+	app.Drive(adding("outer ", 100)) //nolint:staticcheck // the deprecated name must keep working
 	app.Witness(adding("late witness ", 0))
 	app.Feed(0, engine.Input{Held: 1})
 	must(t, app.Tick())
@@ -55,7 +55,7 @@ func TestADriverMaySkipRepeatRestoreAndFail(t *testing.T) {
 	must(t, start.Take(app))
 	refusal := errors.New("refused")
 	turn := 0
-	app.Drive(func(in []engine.Input, step func([]engine.Input) error) error {
+	app.AddDriver(func(in []engine.Input, step func([]engine.Input) error) error {
 		turn++
 		switch turn {
 		case 1:
@@ -86,7 +86,7 @@ func TestNothingMovesOnTheScreenWhileADriverDoesNotStep(t *testing.T) {
 			drawn = append(drawn, at.Position.X)
 		}
 	})
-	app.Drive(func(in []engine.Input, step func([]engine.Input) error) error {
+	app.AddDriver(func(in []engine.Input, step func([]engine.Input) error) error {
 		if app.Ticks() == 1 {
 			return nil
 		}
@@ -103,7 +103,7 @@ func TestResimulateStepsUnheard(t *testing.T) {
 	app, heard := drivenApp()
 	calls := 0
 	counting := func(in []engine.Input, step func([]engine.Input) error) error { calls++; return step(in) }
-	app.Drive(counting)
+	app.AddDriver(counting)
 	app.Witness(counting)
 	app.Add(engine.Sample, doing(func(*engine.System) { calls++ }))
 	for held := range engine.Actions(4) {

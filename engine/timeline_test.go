@@ -177,7 +177,7 @@ func TestASharedAppKeepsToItsTimeline(t *testing.T) {
 func TestAGamesOwnDriverStaysAroundItsTimeline(t *testing.T) {
 	var after []uint64
 	r := newSharedRig(t, func(app *engine.App) {
-		app.Drive(func(in []engine.Input, step func([]engine.Input) error) error {
+		app.AddDriver(func(in []engine.Input, step func([]engine.Input) error) error {
 			err := step(in)
 			after = append(after, app.Ticks())
 			return err

@@ -178,10 +178,10 @@ func sortByCell(s *engine.System) func() {
 // dressOnce gives one entity in every few a tint, an offset, a scale and a fading flash, in the first frame.
 func dressOnce(app *engine.App, entities []archetype.Entity, every int) {
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		looks := NewLooks(s)
+		looks := LooksOf(s)
 		return func() {
 			for i := 0; i < len(entities); i += every {
-				*looks.Of(entities[i]) = Look{Tint: Hex(0xff8080), Offset: engine.Vec2{Y: 1}, Scale: engine.Vec2{X: 1.5, Y: 0.5}}
+				*looks.Get(entities[i]) = Look{Tint: Hex(0xff8080), Offset: engine.Vec2{Y: 1}, Scale: engine.Vec2{X: 1.5, Y: 0.5}}
 				looks.Flash(entities[i], Hex(0xffffff), 1)
 			}
 			entities = nil

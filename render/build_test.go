@@ -280,10 +280,10 @@ func TestALongRunHasTheFeaturesOfItsOddOneOut(t *testing.T) {
 			app.View().Spawn(engine.Position{}, c.part)
 		}
 		app.Add(engine.Draw, func(s *engine.System) func() {
-			looks := NewLooks(s)
+			looks := LooksOf(s)
 			canvas := NewCanvas(s)
 			return func() {
-				*looks.Of(e) = c.look
+				*looks.Get(e) = c.look
 				if c.pen != nil {
 					c.pen(canvas.World(1))
 				}
@@ -304,7 +304,7 @@ func TestAFrameOnWorkersAllocatesNothing(t *testing.T) {
 	}}
 	entities := scene.spawn(t, app, 15_000)
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		looks := NewLooks(s)
+		looks := LooksOf(s)
 		return func() {
 			for i := range 20 {
 				looks.Flash(entities[(int(s.Ticks())*20+i)*31%len(entities)], Color{}, 0.04)

@@ -41,25 +41,25 @@ func (l *Look) scale() engine.Vec2 {
 // spawned in a guessed tick may then name another; docs/looks.md says what to do about that.
 type Looks struct{ table *lookTable }
 
-// NewLooks returns the looks, for a system of the presentation to keep. Call it in the system's set-up, in an app that
+// LooksOf returns the looks, for a system of the presentation to keep. Call it in the system's set-up, in an app that
 // has had [Install].
-func NewLooks(s *engine.System) *Looks {
+func LooksOf(s *engine.System) *Looks {
 	if s.Sim() == engine.Scope(s) {
-		panic("render: NewLooks in a system of the simulation: a tick must not depend on the presentation; " +
+		panic("render: LooksOf in a system of the simulation: a tick must not depend on the presentation; " +
 			"send an event, and dress the entity in a system of engine.Draw")
 	}
 	if assetCacheOf(s) == nil {
-		panic("render: NewLooks: nothing would draw the looks; call render.Install")
+		panic("render: LooksOf: nothing would draw the looks; call render.Install")
 	}
 	return &Looks{lookTableOf(s)}
 }
 
-// Of returns the look of a simulated entity, to read or to change. It is zero at first. The pointer is valid until the
+// Get returns the look of a simulated entity, to read or to change. It is zero at first. The pointer is valid until the
 // system returns. If e is dead, as the subject of an event may be, changes have no effect.
-func (l *Looks) Of(e archetype.Entity) *Look { return &l.table.wear(e).Look }
+func (l *Looks) Get(e archetype.Entity) *Look { return &l.table.wear(e).Look }
 
 // Flash turns a simulated entity to a colour, which then fades evenly over some seconds of real time. It shows in
-// full for one frame, however short the time is. Until it has faded, so does any Flash that is set through [Looks.Of].
+// full for one frame, however short the time is. Until it has faded, so does any Flash that is set through [Looks.Get].
 func (l *Looks) Flash(e archetype.Entity, color Color, seconds float32) {
 	look := l.table.wear(e)
 	look.Flash = Flash{Color: color, Amount: 1}

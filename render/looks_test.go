@@ -27,7 +27,7 @@ func newFitting(t *testing.T) *fitting {
 	app.SetChecked(true)
 	f := &fitting{App: app, t: t, list: list, sprite: Sprite{Image: addImages(t, app, 1)[0]}}
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		looks := NewLooks(s)
+		looks := LooksOf(s)
 		return func() {
 			if f.change != nil {
 				f.change(looks)
@@ -62,7 +62,7 @@ var testTint = Hex(0xff8000)
 func tinting(entities ...archetype.Entity) func(*Looks) {
 	return func(looks *Looks) {
 		for _, e := range entities {
-			looks.Of(e).Tint = testTint
+			looks.Get(e).Tint = testTint
 		}
 	}
 }
@@ -88,8 +88,8 @@ func TestALookLastsUntilItIsClearedOrItsEntityDies(t *testing.T) {
 		t.Errorf("%d pages are in use, and %d spare", len(table.used), len(table.spare))
 	}
 	f.wantTints("after changes to the dead", func(looks *Looks) {
-		looks.Of(heir).Tint = testTint
-		*looks.Of(a) = Look{Tint: Hex(1)}
+		looks.Get(heir).Tint = testTint
+		*looks.Get(a) = Look{Tint: Hex(1)}
 		looks.Clear(a)
 	}, testTint, Color{}, Color{})
 }
@@ -137,7 +137,7 @@ func TestLooksLeaveTheHashAlone(t *testing.T) {
 	for range 3 {
 		must(t, bare.Frame(bare.Period()))
 		f.draw(f.Period(), func(looks *Looks) {
-			*looks.Of(e) = Look{Tint: testTint, Offset: vec(1, 2), Scale: vec(3, 4)}
+			*looks.Get(e) = Look{Tint: testTint, Offset: vec(1, 2), Scale: vec(3, 4)}
 			looks.Flash(e, testTint, 1)
 		})
 	}
@@ -169,7 +169,7 @@ func TestAFlashFadesByItself(t *testing.T) {
 		}
 	}
 
-	f.draw(0, func(looks *Looks) { looks.Of(e).Flash.Amount = 1 })
+	f.draw(0, func(looks *Looks) { looks.Get(e).Flash.Amount = 1 })
 	if got := f.draw(50*time.Millisecond, nil)[0].style.Flash; got != (batch.RGBA{R: 255, G: 255, B: 255, A: 255}) {
 		t.Errorf("a flash that was set has become %v", got)
 	}
@@ -181,7 +181,7 @@ func TestAnOffsetDoesNotChangeTheOrderByY(t *testing.T) {
 	f.Sim().Spawn(engine.Position{Y: -1}, f.sprite, ByY{}, engine.ChildOf{Parent: jumper})
 	f.Sim().Spawn(engine.Position{Y: 5}, f.sprite, ByY{})
 	var got []float32
-	for _, q := range f.draw(0, func(looks *Looks) { looks.Of(jumper).Offset.Y = 20 }) {
+	for _, q := range f.draw(0, func(looks *Looks) { looks.Get(jumper).Offset.Y = 20 }) {
 		got = append(got, q.sprite.Y)
 	}
 	if fmt.Sprint(got) != "[5 20 19]" {
@@ -205,8 +205,8 @@ func TestDescendantsFollowALookAsTheyFollowComponents(t *testing.T) {
 			}
 			pictures[i] = f.draw(0, func(looks *Looks) {
 				if i == 1 {
-					*looks.Of(root) = Look{Tint: testTint, Flash: Flash{Amount: 1}, Offset: vec(5, 6), Scale: scale}
-					looks.Of(arm).Scale = vec(4, 4)
+					*looks.Get(root) = Look{Tint: testTint, Flash: Flash{Amount: 1}, Offset: vec(5, 6), Scale: scale}
+					looks.Get(arm).Scale = vec(4, 4)
 				}
 			})
 		}
@@ -232,7 +232,7 @@ func TestALookCanBringAnEntityIntoSight(t *testing.T) {
 		before := len(f.draw(0, nil))
 		after := len(f.draw(0, func(looks *Looks) {
 			for _, e := range entities {
-				*looks.Of(e) = look
+				*looks.Get(e) = look
 			}
 		}))
 		if before != 0 || after != 4 {
@@ -252,12 +252,12 @@ func TestProductsOfChannelsAreRounded(t *testing.T) {
 
 func TestMisusedLooksAndBlendsAreRefused(t *testing.T) {
 	newLooks := func(s *engine.System) func() {
-		NewLooks(s)
+		LooksOf(s)
 		return func() {}
 	}
 	for words, misuse := range map[string]func(*engine.App){
-		"NewLooks in a system of the simulation": func(app *engine.App) { app.Add(engine.Update, newLooks) },
-		"call render.Install":                    func(app *engine.App) { app.Add(engine.Draw, newLooks) },
+		"LooksOf in a system of the simulation": func(app *engine.App) { app.Add(engine.Update, newLooks) },
+		"call render.Install":                   func(app *engine.App) { app.Add(engine.Draw, newLooks) },
 		"draw e2v1 with Blend 4: there is no such mode": func(app *engine.App) {
 			Install(app)
 			app.Sim().Spawn(engine.Position{}, Shape{}, BlendScreen)

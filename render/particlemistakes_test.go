@@ -67,7 +67,7 @@ func TestMisuseOfParticlesIsNamed(t *testing.T) {
 	wantParticleError(t, r.Frame(0), "the simulation has an Emitter")
 
 	setUp := func(s *engine.System) func() {
-		NewParticles(s)
+		ParticlesOf(s)
 		return func() {}
 	}
 	app, _ := newApp()

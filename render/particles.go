@@ -43,15 +43,15 @@ func (b *Burst) check(c *numberCheck) {
 // Particles follow real time, and are no part of the simulation. [engine.Restored] clears them.
 type Particles struct{ state *particleState }
 
-// NewParticles returns the particles, for a system of the presentation to keep. Call it in the system's set-up, in an
+// ParticlesOf returns the particles, for a system of the presentation to keep. Call it in the system's set-up, in an
 // app that has had [Install].
-func NewParticles(s *engine.System) *Particles {
+func ParticlesOf(s *engine.System) *Particles {
 	if s.Sim() == engine.Scope(s) {
-		panic("render: NewParticles in a system of the simulation: a tick may be run again, and would repeat the particles; " +
+		panic("render: ParticlesOf in a system of the simulation: a tick may be run again, and would repeat the particles; " +
 			"send an event, and use render.BurstOn")
 	}
 	if assetCacheOf(s) == nil {
-		panic("render: NewParticles: nothing would draw the particles; call render.Install")
+		panic("render: ParticlesOf: nothing would draw the particles; call render.Install")
 	}
 	return &Particles{particleStateOf(s)}
 }
@@ -126,7 +126,7 @@ type burstListener[E any] struct {
 }
 
 func (l burstListener[E]) listen(s *engine.System) func() {
-	particles := NewParticles(s)
+	particles := ParticlesOf(s)
 	simulated := engine.NewReader[E](s.Sim())
 	presented := engine.NewReader[E](s)
 	restores := engine.NewReader[engine.Restored](s)

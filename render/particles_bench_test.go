@@ -57,7 +57,7 @@ func BenchmarkParticles(b *testing.B) {
 			}
 			var particles *Particles
 			app.Add(engine.Draw, func(s *engine.System) func() {
-				particles = NewParticles(s)
+				particles = ParticlesOf(s)
 				random := s.Rand()
 				return func() {
 					for range scene.bursts {

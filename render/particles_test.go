@@ -25,7 +25,7 @@ func newParticleRig(t testing.TB, build ...func(*engine.App)) *particleRig {
 	r := &particleRig{t: t}
 	r.App, r.list = newApp()
 	r.Add(engine.Draw, func(s *engine.System) func() {
-		r.Particles = NewParticles(s)
+		r.Particles = ParticlesOf(s)
 		return func() {}
 	})
 	for _, add := range build {

@@ -147,8 +147,9 @@ func (p Pen) Measure(text string, style TextStyle) engine.Vec2 {
 }
 
 // Caret returns the top of a caret that stands before the byte at index, measured from the top left corner of
-// left-aligned text. The caret's height is what [Pen.Measure] gives for an empty text. For other alignments, use
-// [Pen.Layout].
+// left-aligned text. The caret's height is what [Pen.Measure] gives for an empty text.
+//
+// Deprecated: use [Pen.Layout] and [TextLayout.Caret], which follow the text's alignment.
 func (p Pen) Caret(text string, index int, style TextStyle) engine.Vec2 {
 	style.Align = Left
 	style.VAlign = Top
@@ -157,6 +158,8 @@ func (p Pen) Caret(text string, index int, style TextStyle) engine.Vec2 {
 
 // CaretAt returns the byte index of the [Pen.Caret] that is nearest to a click, given the click's offset from
 // the text's top left corner. The index is never inside a character, nor between one and its combining marks.
+//
+// Deprecated: use [Pen.Layout] and [TextLayout.CaretAt], which follow the text's alignment.
 func (p Pen) CaretAt(text string, offset engine.Vec2, style TextStyle) int {
 	style.Align = Left
 	style.VAlign = Top

@@ -213,8 +213,8 @@ func TestAMovingMapIsInterpolatedWithItsWalls(t *testing.T) {
 func TestAMapTakesItsEntitysStyleAndLook(t *testing.T) {
 	r := newMapRig(t, mapText(1, layerOf("floor", 1, []uint32{1})), BlendMultiply, Flash{Amount: 1})
 	r.Add(engine.Draw, func(s *engine.System) func() {
-		looks := NewLooks(s)
-		return func() { *looks.Of(r.level) = Look{Tint: Hex(0x102030), Offset: vec(3, 4)} }
+		looks := LooksOf(s)
+		return func() { *looks.Get(r.level) = Look{Tint: Hex(0x102030), Offset: vec(3, 4)} }
 	})
 	r.step()
 	run := r.list.Runs[0]

@@ -171,7 +171,7 @@ func (s *Session) Stop() error {
 // halt makes each later tick of the app do nothing but return err, so that a match cannot run on
 // without its peers. The app keeps this function for good, so the function must not refer to the session.
 func halt(app *engine.App, err error) {
-	app.Drive(func([]engine.Input, func([]engine.Input) error) error { return err })
+	app.AddDriver(func([]engine.Input, func([]engine.Input) error) error { return err })
 }
 
 // Close calls [Session.Stop] and returns its error. It then waits up to four seconds for the last

@@ -15,15 +15,15 @@ func TestClearanceThickensWalls(t *testing.T) {
 		for _, clearance.Margin = range []int{0, 1, 1, 2, 2} {
 			if random.IntN(2) == 0 {
 				edited := randomCell(g, random)
-				g.Set(edited.X, edited.Y, Cost(random.IntN(3)))
+				g.SetCost(edited.X, edited.Y, Cost(random.IntN(3)))
 			}
 			want := NewGrid(g.Bounds())
 			want.place = g.place
 			for c := range cellsOf(g.Bounds()) {
-				want.Set(c.X, c.Y, g.Cost(c.X, c.Y))
+				want.SetCost(c.X, c.Y, g.Cost(c.X, c.Y))
 				for near := range cellsOf(around(c, clearance.Margin)) {
 					if !g.open(near) {
-						want.Set(c.X, c.Y, Blocked)
+						want.SetCost(c.X, c.Y, Blocked)
 					}
 				}
 			}
@@ -42,7 +42,7 @@ func TestClearanceAtItsLimits(t *testing.T) {
 	}
 	clearance.Apply(g)
 	n := allocs.PerRun(4, func() {
-		g.Set(0, 0, g.Cost(0, 0)+1)
+		g.SetCost(0, 0, g.Cost(0, 0)+1)
 		clearance.Apply(g)
 	})
 	if n != 0 {
@@ -55,7 +55,7 @@ func BenchmarkClearance(b *testing.B) {
 	g := terrains[1].grid(256, 1)
 	clearance := Clearance{Margin: 1}
 	for b.Loop() {
-		g.Set(0, 0, g.Cost(0, 0)+1)
+		g.SetCost(0, 0, g.Cost(0, 0)+1)
 		clearance.Apply(g)
 	}
 }

@@ -72,9 +72,9 @@ func drawn(rows ...string) *Grid {
 	for c := range cellsOf(g.Bounds()) {
 		switch mark := rows[c.Y][c.X]; {
 		case mark == '#':
-			g.Set(c.X, c.Y, Blocked)
+			g.SetCost(c.X, c.Y, Blocked)
 		case mark >= '1' && mark <= '9':
-			g.Set(c.X, c.Y, Cost(mark-'0'))
+			g.SetCost(c.X, c.Y, Cost(mark-'0'))
 		}
 	}
 	return g

@@ -47,7 +47,7 @@ func BenchmarkField(b *testing.B) {
 		for _, terrain := range terrains {
 			b.Run(fmt.Sprintf("%d/%s", side, terrain.name), func(b *testing.B) {
 				g := terrain.grid(side, 1)
-				g.Set(1, 0, Open)
+				g.SetCost(1, 0, Open)
 				distances := make([]int32, len(g.costs))
 				queue := make([]int32, len(g.costs))
 				var field Field

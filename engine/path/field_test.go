@@ -134,7 +134,7 @@ func TestFieldDependsOnlyOnTheLatestUpdate(t *testing.T) {
 		for range 20 {
 			switch c := randomCell(g, random); random.IntN(4) {
 			case 0:
-				g.Set(c.X, c.Y, Cost(random.IntN(3)))
+				g.SetCost(c.X, c.Y, Cost(random.IntN(3)))
 			case 1:
 				goals[0] = randomPosition(g, c, random)
 			case 2:
@@ -171,8 +171,8 @@ func TestFieldDoesOnlyTheWorkItMust(t *testing.T) {
 		}
 	}
 
-	g.Set(1, 1, Blocked)
-	g.Set(1, 1, Open)
+	g.SetCost(1, 1, Blocked)
+	g.SetCost(1, 1, Open)
 	field.Update(g, vec(200, 200), vec(0.8, -0.5))
 	if field.visits != 0 {
 		t.Errorf("an update with the same costs and cells took %d visits", field.visits)

@@ -140,7 +140,7 @@ func TestFindVisitsFewCellsInTheOpen(t *testing.T) {
 	var route Route
 	// A route has 81 cells. One to a wall may also try the cells beside it.
 	for cost, most := range map[Cost]int{Open: 81, Blocked: 2 * 81} {
-		g.Set(40, 0, cost)
+		g.SetCost(40, 0, cost)
 		finder.Find(&route, g, g.Center(-40, -30), g.Center(40, 0))
 		if finder.search.visits > most {
 			t.Errorf("a goal that costs %d took %d visits", cost, finder.search.visits)

@@ -36,7 +36,7 @@ func play(s *engine.System) func() {
 	return func() {
 		state.Count++
 		if state.Count%2 == 0 {
-			grid.Set((state.Count*5+state.Salt)%24, state.Count*7%23, path.Cost(state.Count%3))
+			grid.SetCost((state.Count*5+state.Salt)%24, state.Count*7%23, path.Cost(state.Count%3))
 		}
 		field.Update(grid, grid.Center(state.Count/8, 3), grid.Center(20, 20))
 		bodies.Parallel(steer)
@@ -93,7 +93,7 @@ func TestResultsArePinned(t *testing.T) {
 	goal := engine.Vec2{X: 3.3, Y: 1.1}
 	for _, kinds := range []int{1, 5} {
 		for i := range 400 {
-			grid.Set(i*i%37-20, i*7%39-20, path.Cost(i%kinds))
+			grid.SetCost(i*i%37-20, i*7%39-20, path.Cost(i%kinds))
 		}
 		field.Update(grid, goal)
 		for i := range 300 {

@@ -80,10 +80,10 @@ func (g *Grid) Cost(x, y int) Cost {
 	return g.costs[g.index(x, y)]
 }
 
-// Set changes the cost of the cell in column x and row y, in constant time. It panics if the cell is outside the grid.
-func (g *Grid) Set(x, y int, cost Cost) {
+// SetCost changes the cost of the cell in column x and row y, in constant time. It panics if the cell is outside the grid.
+func (g *Grid) SetCost(x, y int, cost Cost) {
 	if !image.Pt(x, y).In(g.bounds) {
-		panic(fmt.Sprintf("path: Set: cell (%d,%d) is outside the grid %v; check Bounds first", x, y, g.bounds))
+		panic(fmt.Sprintf("path: SetCost: cell (%d,%d) is outside the grid %v; check Bounds first", x, y, g.bounds))
 	}
 	g.set(g.index(x, y), cost)
 }

@@ -59,12 +59,12 @@ func TestGridPlacesCells(t *testing.T) {
 func TestGridForgetsItsEdits(t *testing.T) {
 	bounds := image.Rect(-3, -2, 4, 5)
 	edited := NewGrid(bounds)
-	edited.Set(-3, 4, Blocked)
-	edited.Set(1, 1, 9)
-	edited.Set(1, 1, 4)
-	edited.Set(-3, 4, Open)
+	edited.SetCost(-3, 4, Blocked)
+	edited.SetCost(1, 1, 9)
+	edited.SetCost(1, 1, 4)
+	edited.SetCost(-3, 4, Open)
 	direct := NewGrid(bounds)
-	direct.Set(1, 1, 4)
+	direct.SetCost(1, 1, 4)
 	if !reflect.DeepEqual(edited, direct) || edited.Cost(1, 1) != 4 {
 		t.Errorf("the grids differ: %v and %v", edited, direct)
 	}
@@ -72,7 +72,7 @@ func TestGridForgetsItsEdits(t *testing.T) {
 
 func TestGridRefusesMisuse(t *testing.T) {
 	g := NewGrid(image.Rect(0, 0, 2, 2))
-	wantPanic(t, "outside the grid", func() { g.Set(2, 0, Open) })
+	wantPanic(t, "outside the grid", func() { g.SetCost(2, 0, Open) })
 	wantPanic(t, "no area", func() { g.Place(vec(0, 0), vec(1, 1), vec(2, 2)) })
 	wantPanic(t, "no area", func() { g.Place(vec(nan, 0), vec(1, 0), vec(0, 1)) })
 	wantPanic(t, "negative size", func() { NewGrid(image.Rectangle{Max: image.Pt(-1, 1)}) })

@@ -74,7 +74,7 @@ func TestSweepMatchesGeometry(t *testing.T) {
 	for range 5000 {
 		g := NewGrid(image.Rect(-4, -4, 5, 5))
 		a, b, obstacle := randomCell(g, random), randomCell(g, random), randomCell(g, random)
-		g.Set(obstacle.X, obstacle.Y, Cost(3*random.IntN(2)))
+		g.SetCost(obstacle.X, obstacle.Y, Cost(3*random.IntN(2)))
 		hits := touches(center(a.X, a.Y), center(b.X, b.Y), center(obstacle.X, obstacle.Y), 1, false)
 		if g.sweep(a, b, 2) == hits {
 			t.Fatalf("the sweep from %v to %v past %v gives %v", a, b, obstacle, hits)

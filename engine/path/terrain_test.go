@@ -26,14 +26,14 @@ var terrains = []terrain{
 func (t terrain) grid(side int, seed uint64) *Grid {
 	g := NewGrid(image.Rect(-side/2, -side/2, side-side/2, side-side/2))
 	t.fill(g, rand.New(rand.NewPCG(seed, 1)))
-	g.Set(0, 0, Open)
+	g.SetCost(0, 0, Open)
 	return g
 }
 
 func eachCell(cost func(x, y int, random *rand.Rand) Cost) func(*Grid, *rand.Rand) {
 	return func(g *Grid, random *rand.Rand) {
 		for c := range cellsOf(g.Bounds()) {
-			g.Set(c.X, c.Y, cost(c.X, c.Y, random))
+			g.SetCost(c.X, c.Y, cost(c.X, c.Y, random))
 		}
 	}
 }
@@ -52,12 +52,12 @@ func digMaze(g *Grid, random *rand.Rand) {
 	eachCell(func(int, int, *rand.Rand) Cost { return Blocked })(g, random)
 	var dig func(from image.Point)
 	dig = func(from image.Point) {
-		g.Set(from.X, from.Y, Open)
+		g.SetCost(from.X, from.Y, Open)
 		for _, n := range random.Perm(4) {
 			door := from.Add(steps[n])
 			to := door.Add(steps[n])
 			if to.In(g.Bounds()) && g.Cost(to.X, to.Y) == Blocked {
-				g.Set(door.X, door.Y, Open)
+				g.SetCost(door.X, door.Y, Open)
 				dig(to)
 			}
 		}
@@ -70,7 +70,7 @@ func addSwamps(g *Grid, random *rand.Rand) {
 	for range g.Bounds().Dx() * g.Bounds().Dy() / 800 {
 		cost := Cost(2 + random.IntN(4))
 		for c := range cellsOf(around(randomCell(g, random), 3+random.IntN(7)).Intersect(g.Bounds())) {
-			g.Set(c.X, c.Y, cost)
+			g.SetCost(c.X, c.Y, cost)
 		}
 	}
 }

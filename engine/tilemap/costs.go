@@ -93,7 +93,7 @@ func (c *content) updateCosts(cells image.Rectangle) {
 				if sum.blocked {
 					sum.cost = path.Blocked
 				}
-				c.grid.Set(x+i, y, sum.cost)
+				c.grid.SetCost(x+i, y, sum.cost)
 			}
 		}
 	}

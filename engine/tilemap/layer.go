@@ -73,9 +73,9 @@ func (l Layer) Tile(x, y int) *mapfile.Tile {
 	return &l.in.Data().Tiles[l.Cell(x, y).Tile()]
 }
 
-// TileOf returns the cell that shows the map's first tile of a class. If there is none, that is reported, and the
+// CellFor returns the cell that shows the map's first tile of a class. If there is none, that is reported, and the
 // result is the empty cell.
-func (in Instance) TileOf(class string) mapfile.Cell {
+func (in Instance) CellFor(class string) mapfile.Cell {
 	c := in.content
 	if c == nil || c.file == noFile {
 		return 0
@@ -98,7 +98,7 @@ func (l Layer) SetCell(x, y int, cell mapfile.Cell) bool {
 		return false
 	case !c.accepts(l.index, cell):
 		c.registry.problems.addf("%s: SetCell: layer %q cannot hold the tile %d; "+
-			"take a cell from TileOf, or from a layer of the same kind", c.name, l.Data().Name, cell.Tile())
+			"take a cell from CellFor, or from a layer of the same kind", c.name, l.Data().Name, cell.Tile())
 		return false
 	case !image.Pt(x, y).In(c.layers[l.index].cells):
 		return false

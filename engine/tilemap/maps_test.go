@@ -35,7 +35,7 @@ func TestCellsAndPlaces(t *testing.T) {
 	equal(t, "a property", ground.Tile(1, 0).Properties.Get("cost"), any(int64(5)))
 	equal(t, "the class of nothing", ground.Tile(-5, 1<<40).Class, "")
 
-	equal(t, "setting a cell", ground.SetCell(0, 0, in.TileOf("rock")|mapfile.FlipX), true)
+	equal(t, "setting a cell", ground.SetCell(0, 0, in.CellFor("rock")|mapfile.FlipX), true)
 	equal(t, "the cell", ground.Cell(0, 0), 1|mapfile.FlipX)
 	equal(t, "the other layer's", in.Layer("Top").Cell(0, 0), 0)
 	equal(t, "setting a cell outside", ground.SetCell(3, 0, 1), false)
@@ -56,7 +56,7 @@ func TestMistakesAreReportedOnce(t *testing.T) {
 		equal(t, "setting a cell of no layer", in.Layer("Grund").SetCell(0, 0, 1), false)
 		in.Layer("Grund").SetHidden(true)
 		equal(t, "setting no tile", r.ground().SetCell(0, 0, 99), false)
-		in.TileOf("lava")
+		in.CellFor("lava")
 		r.run(1)
 	}
 	r.expect("in the presentation", `layer "Top": property "friction": it is -1`, `property "solid": it is the text "yes"; make it a bool`,

@@ -22,7 +22,7 @@ type lamp struct{ Glow tween.Tween[color.NRGBA] }
 func slide(s *engine.System) func() {
 	sliders := archetype.NewQuery3[engine.Position, tween.Tween[engine.Position], lamp](s)
 	height := engine.Local[number](s)
-	*height = number{To: 5, Seconds: 0.4, Ease: tween.InOutSine, PingPong: true, Repeat: tween.Forever}
+	*height = number{To: 5, Seconds: 0.4, Easing: tween.InOutSine, PingPong: true, Repeat: tween.Forever}
 	return func() {
 		for row := range sliders.Rows() {
 			position, path, lamp := row.Get()
@@ -42,8 +42,8 @@ func newGame(t *testing.T) *enginetest.Game {
 func TestTweensAreRewoundAndSaved(t *testing.T) {
 	game := newGame(t)
 	door := game.Sim().Spawn(engine.Position{},
-		tween.Tween[engine.Position]{To: engine.Position{X: 30}, Seconds: 1, Delay: 0.2, Ease: tween.OutBounce},
-		lamp{tween.Tween[color.NRGBA]{To: color.NRGBA{R: 255, A: 255}, Seconds: 2, Ease: tween.InExpo}})
+		tween.Tween[engine.Position]{To: engine.Position{X: 30}, Seconds: 1, Delay: 0.2, Easing: tween.OutBounce},
+		lamp{tween.Tween[color.NRGBA]{To: color.NRGBA{R: 255, A: 255}, Seconds: 2, Easing: tween.InExpo}})
 	game.Step(25)
 
 	var snapshot engine.Snapshot

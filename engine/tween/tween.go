@@ -22,7 +22,7 @@ type Tween[T Value] struct {
 	Delay float32
 	// Repeat is the number of plays after the first. If it is negative, as [Forever] is, there is no end to them.
 	Repeat int32
-	Ease   Easing
+	Easing Easing
 	// PingPong makes each play go to To and back, by the same path. A play then takes twice Seconds.
 	PingPong bool
 
@@ -37,14 +37,14 @@ func (t *Tween[T]) Advance(seconds float32) T {
 	c := t.clock()
 	c.advance(seconds)
 	t.Elapsed = c.elapsed
-	return Lerp(t.From, t.To, t.Ease.At(c.fraction()))
+	return Lerp(t.From, t.To, t.Easing.At(c.fraction()))
 }
 
 // Value returns the present value. It is exactly From at the start, and exactly To at the end, or From again with
 // PingPong.
 func (t Tween[T]) Value() T {
 	c := t.clock()
-	return Lerp(t.From, t.To, t.Ease.At(c.fraction()))
+	return Lerp(t.From, t.To, t.Easing.At(c.fraction()))
 }
 
 // Done reports whether the last play has ended.

@@ -36,10 +36,10 @@ func TestTimings(t *testing.T) {
 	}{
 		"zero":            {number{}, "0. 0. "},
 		"plain":           {number{From: 2, To: 10, Seconds: 2}, "4 6 8 10. 10. "},
-		"eased":           {number{To: 16, Seconds: 2, Ease: tween.InQuad}, "1 4 9 16. "},
+		"eased":           {number{To: 16, Seconds: 2, Easing: tween.InQuad}, "1 4 9 16. "},
 		"delayed":         {number{To: 8, Seconds: 1, Delay: 1}, "0 0 4 8. "},
 		"repeated":        {number{To: 8, Seconds: 1, Delay: 0.5, Repeat: 1}, "0 4 0 4 8. 8. "},
-		"there and back":  {number{To: 16, Seconds: 1, Ease: tween.InQuad, PingPong: true, Repeat: 1}, "4 16 4 0 4 16 4 0. 0. "},
+		"there and back":  {number{To: 16, Seconds: 1, Easing: tween.InQuad, PingPong: true, Repeat: 1}, "4 16 4 0 4 16 4 0. 0. "},
 		"endless":         {number{To: 8, Seconds: 1, Delay: 0.5, Repeat: tween.Forever, PingPong: true}, "0 4 8 4 0 4 8 4 0 4 "},
 		"under one step":  {number{To: 6, Seconds: 0.1875, Repeat: tween.Forever}, "4 2 0 4 "},
 		"only a delay":    {number{To: 8, Delay: 1, Repeat: tween.Forever}, "0 8. 8. "},
@@ -60,7 +60,7 @@ func TestTimings(t *testing.T) {
 func TestATweenEndsExactlyAndInTheRightTick(t *testing.T) {
 	for _, rate := range []float32{24, 30, 50, 60, 120, 144, 1000} {
 		for ticks := 1; ticks < 100; ticks++ {
-			fade := number{From: 1e9, To: 0.1, Seconds: float32(ticks) / rate, Delay: 7 / rate, Repeat: 2, Ease: tween.OutElastic}
+			fade := number{From: 1e9, To: 0.1, Seconds: float32(ticks) / rate, Delay: 7 / rate, Repeat: 2, Easing: tween.OutElastic}
 			steps := 0
 			for ; !fade.Done(); steps++ {
 				fade.Advance(1 / rate)
@@ -119,9 +119,9 @@ func TestResultsArePinned(t *testing.T) {
 	for e := range tween.InOutBounce + 1 {
 		move := tween.Tween[engine.Vec2]{
 			From: engine.Vec2{X: -3.3, Y: 1e4}, To: engine.Vec2{X: 7.1, Y: 0.01},
-			Seconds: 0.37, Delay: 0.11, Repeat: tween.Forever, PingPong: e%2 == 0, Ease: e,
+			Seconds: 0.37, Delay: 0.11, Repeat: tween.Forever, PingPong: e%2 == 0, Easing: e,
 		}
-		fade := tween.Tween[color.NRGBA]{From: color.NRGBA{R: 3, G: 250}, To: color.NRGBA{R: 200, A: 255}, Seconds: 1.3, Repeat: 2, Ease: e}
+		fade := tween.Tween[color.NRGBA]{From: color.NRGBA{R: 3, G: 250}, To: color.NRGBA{R: 200, A: 255}, Seconds: 1.3, Repeat: 2, Easing: e}
 		for range 600 {
 			for _, v := range []any{move.Advance(1.0 / 144), move.Elapsed, fade.Advance(1.0 / 144), fade.Elapsed} {
 				must(t, binary.Write(digest, binary.LittleEndian, v))
@@ -132,14 +132,14 @@ func TestResultsArePinned(t *testing.T) {
 }
 
 func TestAdvancingAllocatesNothing(t *testing.T) {
-	move := tween.Tween[engine.Vec2]{To: engine.Vec2{X: 1}, Seconds: 0.1, Repeat: tween.Forever, Ease: tween.InOutElastic}
+	move := tween.Tween[engine.Vec2]{To: engine.Vec2{X: 1}, Seconds: 0.1, Repeat: tween.Forever, Easing: tween.InOutElastic}
 	equal(t, "allocations", allocs.PerRun(100, func() { move.Advance(0.03) }), 0)
 }
 
 func BenchmarkAdvance(b *testing.B) {
 	for _, e := range []tween.Easing{tween.Linear, tween.OutCubic, tween.InOutElastic} {
 		b.Run(e.String(), func(b *testing.B) {
-			move := tween.Tween[engine.Vec2]{To: engine.Vec2{X: 1}, Seconds: 1, Repeat: tween.Forever, Ease: e}
+			move := tween.Tween[engine.Vec2]{To: engine.Vec2{X: 1}, Seconds: 1, Repeat: tween.Forever, Easing: e}
 			for b.Loop() {
 				move.Advance(1.0 / 60)
 			}

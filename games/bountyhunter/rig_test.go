@@ -79,7 +79,7 @@ func presented(t testing.TB, changes ...func(*Rules)) *rig {
 	g := &rig{t: t, match: engine.Resource[Match](app.Sim()), state: engine.StateOf[GameState](app.Sim())}
 	presentAsLaunched(app, &g.console)
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		g.particles = render.NewParticles(s)
+		g.particles = render.ParticlesOf(s)
 		return func() {}
 	})
 	g.Game = enginetest.New(t, app)

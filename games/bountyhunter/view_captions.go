@@ -30,8 +30,8 @@ func newCaption(text string, at engine.Vec2, size float32, color render.Color) C
 	return Caption{
 		Text:  text,
 		Size:  size,
-		Place: tween.Tween[engine.Vec2]{From: from, To: inwards(from, captionDrift), Seconds: captionSeconds, Ease: tween.OutQuart},
-		Color: tween.Tween[render.Color]{From: color, To: color.Alpha(0), Seconds: captionSeconds, Ease: tween.InQuad},
+		Place: tween.Tween[engine.Vec2]{From: from, To: inwards(from, captionDrift), Seconds: captionSeconds, Easing: tween.OutQuart},
+		Color: tween.Tween[render.Color]{From: color, To: color.Alpha(0), Seconds: captionSeconds, Easing: tween.InQuad},
 	}
 }
 

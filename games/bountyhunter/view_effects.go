@@ -97,7 +97,7 @@ func ripple(at engine.Vec2, radius float32, color render.Color) render.Burst {
 func startEffects(s *engine.System) func() {
 	hunters := engine.ReadResource[Hunters](s)
 	controls := &engine.ReadResource[Settings](s).Controls
-	particles := render.NewParticles(s)
+	particles := render.ParticlesOf(s)
 	shakes := engine.NewWriter[render.Shake](s)
 	crashed := engine.NewReader[Crashed](s.Sim())
 	possessed := engine.NewReader[Possessed](s.Sim())
@@ -142,7 +142,7 @@ func startEffects(s *engine.System) func() {
 func paceParticles(s *engine.System) func() {
 	state := engine.StateOf[GameState](s)
 	restarts := engine.NewReader[GameRestarted](s.Sim())
-	particles := render.NewParticles(s)
+	particles := render.ParticlesOf(s)
 	return func() {
 		particles.SetTimeScale(effectPace(state.Current()))
 		if drain(restarts) {

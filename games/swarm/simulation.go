@@ -50,7 +50,7 @@ func simulate(app *engine.App, entities int, start Storage) {
 	*engine.Resource[Outside](app.View()) = outside
 	storage := engine.StateOf[Storage](w)
 	rules := engine.ReadResource[Rules](w)
-	app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+	app.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if !rules.valid() {
 			return fmt.Errorf("the saved swarm has %d entities; it must have from 1 to %d", rules.Entities, maxEntities)
 		}

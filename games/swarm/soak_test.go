@@ -20,7 +20,7 @@ func TestSoak(t *testing.T) {
 	g.Simulate = func(app *engine.App, settings Settings, headless bool) {
 		game().Simulate(app, settings, headless)
 		storage := engine.StateOf[Storage](app.Sim())
-		app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		app.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 			if err := step(inputs); err != nil {
 				return err
 			}

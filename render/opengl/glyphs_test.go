@@ -205,8 +205,8 @@ func TestALookDressesAText(t *testing.T) {
 	e := st.Sim().Spawn(engine.Position{X: -1000}, render.Circle(4), render.Material{Fill: black}, render.Text{Content: "█", Style: style})
 	look := render.Look{Offset: vec(1050, 0), Scale: vec(2, 2), Tint: green}
 	st.Add(engine.Draw, func(s *engine.System) func() {
-		looks := render.NewLooks(s)
-		return func() { *looks.Of(e) = look }
+		looks := render.LooksOf(s)
+		return func() { *looks.Get(e) = look }
 	})
 	st.shoot(0).fills("the tinted letter over the entity's shape, and its outline", green, image.Rect(130, 90, 170, 110))
 	look.Flash = render.Flash{Color: red, Amount: 1}

@@ -102,8 +102,8 @@ func TestALookDressesEveryKindOfEntity(t *testing.T) {
 	var e archetype.Entity
 	var look render.Look
 	st.Add(engine.Draw, func(s *engine.System) func() {
-		looks := render.NewLooks(s)
-		return func() { *looks.Of(e) = look }
+		looks := render.LooksOf(s)
+		return func() { *looks.Get(e) = look }
 	})
 	own := render.Color{R: 200, G: 100, B: 40, A: 255}
 	for _, parts := range [][]any{

@@ -24,7 +24,7 @@ func newParticleStage(t *testing.T) *particleStage {
 	t.Helper()
 	st := &particleStage{stage: offscreen(t)}
 	st.Add(engine.Draw, func(s *engine.System) func() {
-		st.particles = render.NewParticles(s)
+		st.particles = render.ParticlesOf(s)
 		return func() {}
 	})
 	st.shoot(0)

@@ -175,9 +175,11 @@ func TestCaretsStandWhereTheGlyphsAre(t *testing.T) {
 	var caret, block engine.Vec2
 	p := st.sketch(func(c *render.Canvas) {
 		pen := c.Screen(0)
-		caret, block = pen.Caret(before+"█", len(before), style), pen.Measure("█", style)
+		layout := pen.Layout(before+"█", style)
+		caret = layout.Caret(len(before)).Min
+		block = pen.Measure("█", style)
 		pen.Text(before+"█", vec(10, 10), style)
-		if got := pen.CaretAt(before+"█", caret.Add(vec(3, 9)), style); got != len(before) {
+		if got := layout.CaretAt(caret.Add(vec(3, 9))); got != len(before) {
 			t.Errorf("a click by the caret gives %d, want %d", got, len(before))
 		}
 	})

@@ -14,7 +14,7 @@ func TestABlockHasTheBucketOfEachOfItsPointsOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		table := NewTable(1, r.IntN(3000), uint32(r.IntN(100)))
-		x := []float64{0, -500, Range / 2, -Range / 2}[r.IntN(4)] + 20*r.Float64()
+		x := []float64{0, -500, cellRange / 2, -cellRange / 2}[r.IntN(4)] + 20*r.Float64()
 		y := 1000 * r.NormFloat64()
 		width := float64(r.IntN(1 << r.IntN(9)))
 		height := float64(r.IntN(1 << r.IntN(9)))

@@ -14,14 +14,14 @@ import (
 	"sort"
 )
 
-// Range is how many cells there are on each side of the origin.
-const Range = 1 << 37
+// cellRange is how many cells there are on each side of the origin.
+const cellRange = 1 << 37
 
 // Table maps cells to buckets.
 type Table struct {
 	First  uint32 // the number of its first bucket, so that several tables can share one sort
 	Size   uint32 // how many buckets it has
-	Stride uint32 // how many buckets lie between a cell and the one above it
+	stride uint32 // how many buckets lie between a cell and the one above it
 
 	scale      float64 // cells to a unit of length
 	reciprocal uint64  // 2⁶⁴/Size, with which a remainder needs no division
@@ -32,30 +32,30 @@ type Table struct {
 func NewTable(width float64, buckets int, first uint32) Table {
 	s := shapes[sort.Search(len(shapes)-1, func(i int) bool { return int(shapes[i].size) >= buckets })]
 	const slack = 1 + 0x1p-12 // more than coordinate's rounding, which could put points that are just width apart two cells apart
-	return Table{First: first, Size: s.size, Stride: s.stride, scale: 1 / (width * slack), reciprocal: math.MaxUint64 / uint64(s.size)}
+	return Table{First: first, Size: s.size, stride: s.stride, scale: 1 / (width * slack), reciprocal: math.MaxUint64 / uint64(s.size)}
 }
 
-// coordinate returns the number of the column or the row that v is in. v must be within the Range.
+// coordinate returns the number of the column or the row that v is in. v must be within cellRange.
 func (t *Table) coordinate(v float64) uint64 {
 	// The inner conversion forbids a fused multiply-add, which only some processors have. A signed conversion to an
 	// integer is one instruction.
-	return uint64(int64(float64(v*t.scale) + Range))
+	return uint64(int64(float64(v*t.scale) + cellRange))
 }
 
-// clamped is coordinate for any v but NaN. Beyond the Range, it gives the outermost column or row.
+// clamped is coordinate for any v but NaN. Beyond cellRange, it gives the outermost column or row.
 func (t *Table) clamped(v float64) uint64 {
 	switch cells := v * t.scale; {
-	case cells < -Range:
+	case cells < -cellRange:
 		return 0
-	case cells > Range:
-		return 2 * Range
+	case cells > cellRange:
+		return 2 * cellRange
 	}
 	return t.coordinate(v)
 }
 
 // offset returns how far into the table a cell's bucket is.
 func (t *Table) offset(column, row uint64) uint32 {
-	cell := row*uint64(t.Stride) + column
+	cell := row*uint64(t.stride) + column
 	quotient, _ := bits.Mul64(cell, t.reciprocal) // at most one too low
 	return t.wrap(uint32(cell - quotient*uint64(t.Size)))
 }
@@ -63,7 +63,7 @@ func (t *Table) offset(column, row uint64) uint32 {
 // wrap returns the remainder of an offset that is less than twice the size.
 func (t *Table) wrap(offset uint32) uint32 { return min(offset, offset-t.Size) }
 
-// Cell returns the column and the row of a point that is within the Range.
+// Cell returns the column and the row of a point that is within 2³⁷ cells of the origin.
 func (t *Table) Cell(x, y float32) (column, row uint64) {
 	return t.coordinate(float64(x)), t.coordinate(float64(y))
 }
@@ -72,10 +72,10 @@ func (t *Table) Cell(x, y float32) (column, row uint64) {
 func (t *Table) Bucket(column, row uint64) uint32 { return t.First + t.offset(column, row) }
 
 // Above returns the bucket of the cell above one that is in the given bucket.
-func (t *Table) Above(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.First+t.Stride) }
+func (t *Table) Above(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.First+t.stride) }
 
 // Below is the opposite of Above.
-func (t *Table) Below(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.First+t.Size-t.Stride) }
+func (t *Table) Below(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.First+t.Size-t.stride) }
 
 // Right returns the bucket of the next cell in the row.
 func (t *Table) Right(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.First+1) }
@@ -147,7 +147,7 @@ func (b *Block) Next() (begin, end uint32) {
 	inside := min(b.width, t.Size-b.offset)
 	begin = t.First + b.offset
 	b.wrapped = b.width - inside
-	b.offset = t.wrap(b.offset + t.Stride)
+	b.offset = t.wrap(b.offset + t.stride)
 	b.rows--
 	return begin, begin + inside
 }

@@ -201,7 +201,7 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 		removeObserver()
 	}
 	last := w.now
-	app.Drive(func(gathered []engine.Input, _ func([]engine.Input) error) error {
+	app.AddDriver(func(gathered []engine.Input, _ func([]engine.Input) error) error {
 		elapsed := min(w.now-last, 100*time.Millisecond)
 		last = w.now
 		if p.hosting != nil {
