@@ -29,31 +29,78 @@ type Contact struct {
 type census struct {
 	byReporters uint16       // the categories whose reporters search
 	byMembers   uint16       // the categories whose members search
+	searchers   uint16       // every body that searches is in one of these categories
 	share       int          // the most contacts that one search lists
 	room        atomic.Int64 // how many more the pass may list; once this is negative, the searches stop
 }
 
-// findContacts lists the contacts between the sorted bodies. reported has the categories in any Report.
-func (s *Solver) findContacts(reported uint16) {
-	var reporters, members [16]int
-	for i := range s.dealt {
-		b := &s.dealt[i]
-		countBits(&reporters, b.report)
-		countBits(&members, b.filter.Category()&reported)
+// headcount counts the reporters and the members of each category, among some bodies.
+type headcount struct {
+	reporters, members [16]int32
+	reporting          uint16 // the categories that the reporters are in
+}
+
+// addBodies counts n bodies that are like m.
+func (h *headcount) addBodies(m *Member, n int32) {
+	category := m.filter().Category()
+	countBits(&h.members, category, n)
+	if m.Report != 0 {
+		countBits(&h.reporters, m.Report, n)
+		h.reporting |= category
+	}
+}
+
+func (h *headcount) add(other *headcount) {
+	for bit := range h.members {
+		h.reporters[bit] += other.reporters[bit]
+		h.members[bit] += other.members[bit]
+	}
+	h.reporting |= other.reporting
+}
+
+// countSpan sets a span's headcount.
+func (s *Solver) countSpan(i int) {
+	span := &s.spans[i]
+	span.headcount = headcount{}
+	if span.uniform {
+		span.headcount.addBodies(&span.Members[0], int32(len(span.Members)))
+		return
+	}
+	for row := range span.Members {
+		span.headcount.addBodies(&span.Members[row], 1)
+	}
+}
+
+// takeCensus decides who searches, and returns how many searches that makes.
+func (s *Solver) takeCensus() (searches int) {
+	s.eachSpan(s.countHeads)
+	var all headcount
+	for i := range s.spans {
+		all.add(&s.spans[i].headcount)
 	}
 	s.census.byReporters = 0
 	s.census.byMembers = 0
-	searches := 0
-	for bit := range reporters {
+	for bit, reporters := range all.reporters {
+		members := all.members[bit]
 		switch {
-		case members[bit] == 0: // only walls are in the category, or nobody reports it
-		case reporters[bit] <= members[bit]:
+		case members == 0 || reporters == 0: // only walls are in the category, or nobody reports it
+		case reporters <= members:
 			s.census.byReporters |= 1 << bit
 		default:
 			s.census.byMembers |= 1 << bit
 		}
-		searches += min(reporters[bit], members[bit])
+		searches += int(min(reporters, members))
 	}
+	s.census.searchers = s.census.byMembers
+	if s.census.byReporters != 0 {
+		s.census.searchers |= all.reporting
+	}
+	return searches
+}
+
+// findContacts lists the contacts between the sorted bodies.
+func (s *Solver) findContacts() {
+	searches := s.takeCensus()
 	if searches == 0 {
 		return
 	}
@@ -72,18 +119,22 @@ func (s *Solver) listContacts(share, budget int) bool {
 	return s.census.room.Load() >= 0
 }
 
-func countBits(counts *[16]int, set uint16) {
+func countBits(counts *[16]int32, set uint16, n int32) {
 	for ; set != 0; set &= set - 1 {
-		counts[bits.TrailingZeros16(set)%16]++
+		counts[bits.TrailingZeros16(set)%16] += n
 	}
 }
 
 func (s *Solver) listOnePiece(piece int) {
 	s.contacts[piece] = s.contacts[piece][:0]
 	begin, end := s.piece(piece)
-	for at := begin; at < end; at++ {
-		searches := s.sorted.filter[at].Category()&s.census.byMembers != 0 ||
-			s.census.byReporters != 0 && s.dealt[s.sorter.Order[at]].report&s.census.byReporters != 0
+	searchers := s.census.searchers
+	for i, filter := range s.sorted.filter[begin:end] {
+		if filter.Category()&searchers == 0 { // this rules out most bodies, without fetching their reports from all over memory
+			continue
+		}
+		at := begin + uint32(i)
+		searches := filter.Category()&s.census.byMembers != 0 || s.dealt[s.sorter.Order[at]].report&s.census.byReporters != 0
 		if !searches {
 			continue
 		}

@@ -67,8 +67,8 @@ type Solver struct {
 	scratch  scratchPool
 	contacts [][]Contact // for each piece
 
-	// Methods that are bound once, for the workers. The first two take a span, and the others a piece.
-	measure, move                    func(int)
+	// Methods that are bound once, for the workers. The first three take a span, and the others a piece.
+	measure, countHeads, move        func(int)
 	pushPiece, listPiece, slidePiece func(int)
 }
 
@@ -78,6 +78,7 @@ func NewSolver(workers *archetype.Workers, walls Walls) *Solver {
 	s.sorter = cells.NewSorter(s, workers)
 	s.patches.sorter = cells.NewSorter(&s.patches, workers)
 	s.measure = s.measureSpan
+	s.countHeads = s.countSpan
 	s.move = s.moveSpan
 	s.pushPiece = s.pushOnePiece
 	s.listPiece = s.listOnePiece
@@ -102,7 +103,7 @@ func (s *Solver) Push(pass Pass) bool {
 
 	s.sorter.Sort(s.count, s.chooseLevels(all.radii()))
 	if pass.FindContacts && all.reported != 0 {
-		s.findContacts(all.reported)
+		s.findContacts()
 	}
 	s.boundLevels()
 	s.sorted.slot = s.sorter.Order

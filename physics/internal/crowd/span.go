@@ -31,10 +31,11 @@ type Span struct {
 	// have taken a body into a wall, from where it would touch what is behind that.
 	starts []engine.Position
 
-	first    int // the index of its first body
-	movers   []mover
-	extremes extremes
-	uniform  bool // its members differ only in their drift
+	first     int // the index of its first body
+	movers    []mover
+	extremes  extremes
+	headcount headcount
+	uniform   bool // its members differ only in their drift
 }
 
 // Velocity returns the velocity of a row, which is zero if the span has none.
