@@ -35,6 +35,10 @@ const maxViewers = 8
 // It draws the entities of both worlds, the tile maps, and what the latest frame's pens and particles drew in the world. It
 // leaves out the screen's pens, lights and effects. It runs no system, and changes nothing that a hash covers.
 func Preview(app *engine.App) func(request []byte) (step func(until time.Time) ([]byte, error)) {
+	return newPreviewer(app).begin
+}
+
+func newPreviewer(app *engine.App) *previewer {
 	sim := archetype.NewReadOnlyStage(app.Sim().World, "the preview")
 	view := archetype.NewReadOnlyStage(app.View().World, "the preview")
 	p := &previewer{
@@ -47,7 +51,7 @@ func Preview(app *engine.App) func(request []byte) (step func(until time.Time) (
 	p.simulated.frames = engine.TransformsOf(sim)
 	p.presented.frames = engine.TransformsOf(view)
 	p.maps.motion = p.simulated.frames
-	return p.begin
+	return p
 }
 
 // previewer holds what the viewers of one app share.

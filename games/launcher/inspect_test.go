@@ -78,8 +78,28 @@ func TestAnInspectorChangesNoResult(t *testing.T) {
 	args := []string{"-headless", "-json", "-seed", "3", "-ticks", "12"}
 	plain := runTiny(t, args...).succeeded()
 	inspected := runTiny(t, append(args, "-inspect", ":0")...).succeeded()
-	if inspected.stdout != plain.stdout || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
+	if inspected.summary().Hash != plain.summary().Hash || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
 		t.Errorf("got %+v and %+v", plain, inspected)
+	}
+}
+
+func TestAHeadlessGamesPresentationCannotSteerIt(t *testing.T) {
+	game := tinyGame()
+	frames := 0
+	game.Present = func(app *engine.App) {
+		app.Add(engine.Draw, func(s *engine.System) func() {
+			return func() {
+				frames++
+				s.Feed(0, engine.Input{Held: engine.Actions(0).With(quit)})
+				s.SetTimeScale(0)
+			}
+		})
+	}
+	args := []string{"-headless", "-json", "-seed", "3", "-ticks", "4"}
+	plain := runGame(t, game, args...).succeeded()
+	inspected := runGame(t, game, append(args, "-inspect", ":0")...).succeeded()
+	if inspected.stdout != plain.stdout || frames == 0 {
+		t.Errorf("after %d frames, got %+v and %+v", frames, plain, inspected)
 	}
 }
 

@@ -6,7 +6,7 @@ import {Player} from './player.js';
 
 const noWebGL = 'This browser has no WebGL2, so the scene shows only dots and outlines';
 
-const stage = document.createElement('canvas'); // the picture is drawn here, and copied to the scene's canvas
+export const stage = document.createElement('canvas'); // the picture is drawn here, and copied to the scene's canvas
 let gl; // undefined until it is needed, and null if the browser has none
 let limits; // what the painter has to know of gl
 let player = null; // null while there is no working context
