@@ -32,7 +32,7 @@ const maxViewers = 8
 // Preview returns the value of inspect.Options.Preview, with which the inspector's scene shows what the game draws. It needs
 // no window, no OpenGL and no cgo. Call it outside systems.
 //
-// It draws the entities of both worlds, the tile maps, and what the latest frame's pens and particles drew in the world. It
+// It draws the entities of both worlds, the tile maps, the particles, and what the latest frame's pens drew in the world. It
 // leaves out the screen's pens, lights and effects. It runs no system, and changes nothing that a hash covers.
 func Preview(app *engine.App) func(request []byte) (step func(until time.Time) ([]byte, error)) {
 	return newPreviewer(app).begin
@@ -59,6 +59,8 @@ type previewer struct {
 	app                  *engine.App
 	simulated, presented *scene // they place entities as of the latest tick, without interpolation
 	maps                 *mapReader
+
+	allParticles batch.List // scratch space for those in view, before they are thinned out
 
 	idle   []*viewer // those that wait for a request, the one that has waited longest first
 	serial uint32    // of the latest picture
@@ -195,10 +197,12 @@ type pictureNotes struct {
 	Problem string                 `json:"problem"`
 }
 
-// finish adds the maps and the game's pens to the entities, and returns the whole picture.
+// finish adds the maps, the game's pens and the particles to the entities, and returns the whole picture.
 func (v *viewer) finish() ([]byte, error) {
 	notes := pictureNotes{Maps: v.addMaps()}
-	notes.Sampled = v.addPens() || v.walk.halvings > 0
+	fewerCalls := v.addPens()
+	fewerParticles := v.addParticles()
+	notes.Sampled = fewerCalls || fewerParticles || v.walk.halvings > 0
 	notes.Boxes = v.owners.boxes(notes.Maps)
 	if v.problem != nil {
 		notes.Problem = v.problem.Error()
@@ -245,7 +249,7 @@ func (v *viewer) addMaps() map[string]Rect {
 	return areas
 }
 
-// addPens copies what the game's pens and particles drew in the world in its latest frame. It reports whether it left some out.
+// addPens copies what the game's pens drew in the world in its latest frame. It reports whether it left some out.
 func (v *viewer) addPens() (sampled bool) {
 	game := engine.ReadResource[shared](v.app.View()).assets
 	if game == nil { // the renderer is not installed
@@ -255,5 +259,25 @@ func (v *viewer) addPens() (sampled bool) {
 	for handle, cached := range game.images {
 		handles[cached.slot] = handle
 	}
-	return v.list.CopyWorldCalls(game.list, func(slot uint16) uint16 { return v.assets.slot(&handles[slot]) })
+	return v.list.CopyWorldCalls(game.list, func(slot uint16) uint16 {
+		if source := game.list.Images.Table[slot].Source; source != 0 { // the game's painter has turned the record to its mipmaps
+			slot = source
+		}
+		return v.assets.slot(&handles[slot])
+	})
+}
+
+// addParticles draws the particles in view, as they were in the game's latest frame. It reports whether it left some out.
+func (v *viewer) addParticles() (sampled bool) {
+	state := engine.ReadResource[sharedParticles](v.app.View()).state
+	if state == nil {
+		return false
+	}
+	all := &v.allParticles
+	all.Reset()
+	all.Views = append(all.Views, v.list.Views[0]) // only for culling
+	for _, pool := range state.pools {
+		pool.draw(all, v.assets, state.point)
+	}
+	return v.list.CopyParticles(all)
 }

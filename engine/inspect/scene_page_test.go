@@ -25,15 +25,18 @@ func openScenery(t testing.TB, game string, args ...string) *scenery {
 	return s
 }
 
-// watch gives expressions `world`, the latest reply to the scene's poll, and `pixelAt`, the colour at a point of the world.
+// watch gives expressions `world`, the latest reply to the scene's poll, `pixelAt`, the colour at a point of the world, and the
+// page's `camera`, `game` and `call`.
 func (s *scenery) watch() {
-	must(evaluate[bool](s.browser, `import(new URL('scene.js', document.querySelector('script').src)).then(({scene, camera}) => {
+	must(evaluate[bool](s.browser, `Promise.all(['scene.js', 'game.js', 'api.js'].map(name => import(new URL(name, document.querySelector('script').src))))
+	.then(([{scene, camera}, {game}, {call}]) => {
 		const {show} = scene, canvas = document.getElementById('scene-canvas');
 		scene.show = (reply, asked) => { window.world = reply; show(reply, asked) };
 		window.pixelAt = (x, y) => String(canvas.getContext('2d').getImageData(...camera.toScreen(x, y), 1, 1).data);
-		window.camera = camera;
+		Object.assign(window, {camera, game, call});
 		return true })`))
 	s.wait(`window.world?.dots && $('#scene-count').textContent`)
+	s.click("#fit")
 }
 
 // find waits for the first dot that passes a test, and returns its entity and its position.
@@ -52,17 +55,20 @@ func (s *scenery) untilOutlined(entity string, x, y float64) {
 }
 
 func TestShapeWarLooksAndPicksAsInTheGameInChromium(t *testing.T) {
-	s := openScenery(t, "shapewar", "-ticks", "30")
-	s.waitForTick("==", 30)
-	s.wait(`Object.assign(camera, {x: 160, y: 240, zoom: 0.8})`)
-	launcher, _, _ := s.find(`d.n === 'launcher' && world.pictured.has(d.e)`)
-	cube, cubeX, cubeY := s.find(`d.n === 'cube' && world.pictured.has(d.e)`)
+	s := openScenery(t, "shapewar", "-ticks", "1000000")
+	s.pause()
+	s.wait(`Object.assign(camera, {x: 160, y: 240, zoom: 0.6})`)
 
-	t.Log("a click inside a cube, far from its middle, picks it")
-	s.wait(`Object.assign(camera, {x: %v, y: %v, zoom: 8})`, cubeX, cubeY)
-	s.wait(`!world.pictured.has(%q) && pixelAt(%v, %v) !== pixelAt(%[2]v + 25, %[3]v)`, launcher, cubeX+7, cubeY)
-	s.stroke(s.at(cubeX+7, cubeY))
-	s.wait(`$('#entity-name', 'cube') && world.boxes[%q]?.width === 36`, cube)
+	t.Log("a cube is put where nothing else can be")
+	const whole = `d.n === 'cube' && !world.tables[d.t].components.some(id => game.types.get(id)?.short === 'Explosion')`
+	s.wait(`game.types.size && (world.dots.some(d => %s) || void call('time', {action: 'step'}))`, whole)
+	cube, _, _ := s.find(whole)
+	s.wait(`call('edit', {op: 'move', entity: %q, at: {x: 2000, y: 0}}) && Object.assign(camera, {x: 2000, y: 0, zoom: 8})`, cube)
+
+	t.Log("it has the game's look, and a click far from its middle picks it")
+	s.wait(`[...world.pictured].join() === %q && pixelAt(2007, 1) !== pixelAt(2025, 1)`, cube)
+	s.stroke(s.at(2007, 1))
+	s.wait(`$('#entity-name', 'cube') && Math.round(world.boxes[%q]?.width) === 36`, cube)
 }
 
 func TestOutlinesFollowEditsWhilePausedInChromium(t *testing.T) {
@@ -73,12 +79,13 @@ func TestOutlinesFollowEditsWhilePausedInChromium(t *testing.T) {
 
 	t.Log("a dragged wall")
 	wall, x, y := s.find(`d.n?.startsWith('wall') && d.x > 1`)
-	s.stroke(s.at(x, y+8), s.at(x-10, y+8), s.at(x-20, y+8))
+	s.untilOutlined(wall, x, y)
+	s.stroke(s.at(x, y), s.at(x-10, y), s.at(x-20, y))
 	_, movedX, movedY := s.find(fmt.Sprintf(`d.e === %q && d.x < %v`, wall, x-19))
 	s.untilOutlined(wall, movedX, movedY)
 
 	t.Log("a changed collider")
-	s.set("Collider.Offset.Y", "5")
+	s.wait(`call('edit', {op: 'field', entity: %q, component: [...game.types.values()].find(c => c.short === 'Collider').id, path: ['Offset', 'Y'], text: '5'})`, wall)
 	s.untilOutlined(wall, movedX, movedY+5)
 
 	t.Log("a spawned prefab, which the game draws with a pen")
@@ -105,7 +112,7 @@ func TestAnEmptyEntityJoinsTheSwarmInChromium(t *testing.T) {
 	before := s.wait(`world.tables.reduce((n, t) => n + t.rows, 0)`)
 	s.choose("#scene .spawn", "Empty entity")
 	s.wait(`$('#place-by', 'Placed by Position')?.selectedOptions[0].text === 'Placed by Place'`)
-	s.wait(`world.tables.reduce((n, t) => n + t.rows, 0) === %s + 1 && world.dots.some(d => d.x === Math.fround(camera.x))`, before)
+	s.wait(`world.tables.reduce((n, t) => n + t.rows, 0) === %s + 1 && world.dots.some(d => Math.hypot(d.x - camera.x, d.y - camera.y) < 0.01)`, before)
 }
 
 func TestWithoutWebGLTheSceneHasDotsAndOutlinesInChromium(t *testing.T) {
@@ -115,12 +122,14 @@ func TestWithoutWebGLTheSceneHasDotsAndOutlinesInChromium(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := &scenery{editor{browser: &browser{t, tab}}}
-	s.do(chromedp.EmulateViewport(1000, 600), chromedp.Navigate(launch(t, program.WithoutCgo(t, "bountyhunter"), "-ticks", "2").url+"#scene"))
+	s.do(chromedp.EmulateViewport(1000, 600), chromedp.Navigate(launch(t, program.WithoutCgo(t, "bountyhunter"), "-ticks", "1000000").url+"#scene"))
 	s.watch()
 	s.wait(`$('#scene-note', 'no WebGL2') && world.strokes && !world.pictured.size`)
-	_, x, y := s.find(`d.n === 'stash 0'`)
+	s.pause()
+	wall, x, y := s.find(`d.n?.startsWith('wall') && d.x > 1`)
+	s.untilOutlined(wall, x, y)
 	s.stroke(s.at(x, y))
-	s.wait(`$('#entity-name', ' 0')`)
+	s.wait(`game.selected === %q`, wall)
 }
 
 // BenchmarkSceneOfAMillion runs Swarm in real time with the real page, and reports the ticks a second with the scene open, and with
@@ -133,7 +142,6 @@ func BenchmarkSceneOfAMillion(b *testing.B) {
 		for _, tab := range []string{"Resources", "Scene"} {
 			s.click("#tabs *", tab)
 			rates[tab] += must(evaluate[float64](s.browser, `(async () => {
-				const {call} = await import(new URL('api.js', document.querySelector('script').src));
 				const reading = async () => [(await call('status')).tick, performance.now()];
 				const [first, start] = await reading();
 				await new Promise(done => setTimeout(done, 1000));

@@ -55,7 +55,7 @@ func openScene(t *testing.T, maps *mapStage) *sceneStage {
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer inspector.Close()
-		for ; t.Context().Err() == nil; time.Sleep(4 * time.Millisecond) {
+		for ; t.Context().Err() == nil && !t.Failed(); time.Sleep(4 * time.Millisecond) {
 			st.betweenFrames(func() {
 				if err := inspector.Frame(0); err != nil {
 					t.Error(err)
@@ -92,7 +92,7 @@ func (st *sceneStage) until(check func() (wrong string)) {
 	st.t.Helper()
 	deadline := time.Now().Add(scenePatience)
 	for wrong := check(); wrong != ""; wrong = check() {
-		if time.Now().After(deadline) {
+		if st.t.Failed() || time.Now().After(deadline) {
 			st.t.Fatal(wrong, "\n", st.script(`return $('scene-note').textContent`))
 		}
 		time.Sleep(30 * time.Millisecond)
@@ -127,7 +127,7 @@ func (st *sceneStage) pagePicture() *image.NRGBA {
 }
 
 // showsTheGame waits until the page shows what the game's own window would, if its camera had the same view. The two rasterisers
-// round differently, so a few pixels at edges may differ.
+// round differently, so a colour at a soft edge may differ a little.
 func (st *sceneStage) showsTheGame(what string, center engine.Vec2, zoom float32) {
 	st.t.Helper()
 	st.aim(center, zoom)
@@ -142,7 +142,7 @@ func (st *sceneStage) showsTheGame(what string, center engine.Vec2, zoom float32
 		st.lens().Center.X += 1e5 // so that the game culls everything
 	})
 	st.until(func() string {
-		if count, first := want.differences(st.pagePicture(), 6); count > 40 {
+		if count, first := want.differences(st.pagePicture(), 12); count > 0 {
 			return fmt.Sprintf("%s: %d pixels differ from the game's, the first at %v", what, count, first)
 		}
 		return ""

@@ -23,6 +23,7 @@ type gallery struct {
 }
 
 func hang(st *mapStage) (g gallery) {
+	render.Animate(st.App)
 	sim := st.Sim()
 	at := func(x, y float32) engine.Position { return engine.Position{X: x, Y: y} }
 	fill := func(c render.Color) render.Material { return render.Material{Fill: c} }

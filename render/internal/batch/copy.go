@@ -22,24 +22,23 @@ type copier struct {
 	view     *View
 	slot     func(uint16) uint16
 
-	pointStep, particleStep int
+	pointStep int
 }
 
-// CopyWorldCalls adds the calls that another list has in world coordinates, without their clipping. That list may be finished,
-// and is not changed. l must have one view. slot converts an image's slot from the other atlas to l's. CopyWorldCalls reports
-// whether it has left out some of what may be in view.
+// CopyWorldCalls adds the calls that another list has in world coordinates, without their clipping. It leaves out particles,
+// which have been culled for that list's views. The other list may be finished, and is not changed. l must have one view. slot
+// converts an image's slot from the other atlas to l's. CopyWorldCalls reports whether it has thinned out what may be in view.
 func (l *List) CopyWorldCalls(from *List, slot func(uint16) uint16) (sampled bool) {
 	c := copier{to: l, from: from, view: &l.Views[0], slot: slot}
-	c.particleStep = stepFor(len(from.Particles.Positions), maxCopiedParticles)
 	c.pointStep = max(stepFor(c.pointsInView(), maxCopiedPoints), stepFor(len(from.Points), maxCulledPoints))
 	step := stepFor(len(from.calls), maxCopiedCalls)
 	for i, call := range from.calls {
-		// A crowd of instances or particles is thinned out within its call.
+		// A crowd of instances is thinned out within its call.
 		if call.Ref&onScreen == 0 && (i%step == 0 || c.isCrowd(call.Ref)) {
 			c.copyCall(call)
 		}
 	}
-	return max(step, c.pointStep, c.particleStep) > 1
+	return max(step, c.pointStep) > 1
 }
 
 // stepFor returns the least step that visits no more than limit of n things.
@@ -71,6 +70,9 @@ func (c *copier) copyCall(call Item) {
 	}
 
 	s := c.from.specials[call.Ref&indexMask]
+	if s.particles != 0 {
+		return
+	}
 	s.Clipped = false
 	if s.Shader != 0 {
 		s.Shader = c.to.AddShader(c.from.Shader(s.Shader))
@@ -81,10 +83,7 @@ func (c *copier) copyCall(call Item) {
 	}
 
 	s.record = c.copyRecord(s.record)
-	switch {
-	case s.particles != 0:
-		c.copyParticles(&s, layerOf(group))
-	case s.count == 0 || c.copyPoints(&s):
+	if s.count == 0 || c.copyPoints(&s) {
 		c.to.Call(group, depth, c.to.addSpecial(s))
 	}
 }
@@ -103,9 +102,6 @@ func (c *copier) copyRecord(ref Ref) Ref {
 
 	c.to.Words = append(c.to.Words, c.from.Words[first:][:SpriteWords]...)
 	sprite := recordAt[Sprite](c.to, copied)
-	if source := c.from.Images.Table[sprite.Image].Source; source != 0 { // Survey has turned the record to its mipmaps
-		sprite.Image = source
-	}
 	sprite.Image = c.slot(sprite.Image)
 	return copied
 }
@@ -149,13 +145,24 @@ func (c *copier) reachOf(s *special) float32 {
 	return side * (0.5 + max(abs(sprite.Anchor.X), abs(sprite.Anchor.Y)))
 }
 
-func (c *copier) copyParticles(s *special, layer int32) {
+// CopyParticles adds the calls of a list that has nothing but particles, whose images are in l's atlas. It reports whether it has
+// thinned them out.
+func (l *List) CopyParticles(from *List) (sampled bool) {
+	c := copier{to: l, from: from, slot: func(slot uint16) uint16 { return slot }}
+	step := stepFor(len(from.Particles.Positions), maxCopiedParticles)
+	for _, call := range from.calls {
+		c.copyParticles(&from.specials[call.Ref&indexMask], layerOf(call.Keys[GroupKey]), step)
+	}
+	return step > 1
+}
+
+func (c *copier) copyParticles(s *special, layer int32, step int) {
 	from := &c.from.Particles
 	to := &c.to.Particles
 	kind := from.kinds[s.particles-1]
 	first := len(to.Positions)
 	firstTurn := len(to.Turns)
-	for i := 0; i < s.count; i += c.particleStep {
+	for i := 0; i < s.count; i += step {
 		to.Positions = append(to.Positions, from.Positions[s.first+i])
 		to.Ages = append(to.Ages, from.Ages[s.first+i])
 		to.Colors = append(to.Colors, from.Colors[s.first+i])
@@ -165,6 +172,5 @@ func (c *copier) copyParticles(s *special, layer int32) {
 		}
 	}
 	kind.FirstTurn = firstTurn
-	kind.Chains = 0 // Survey lists them again, for the other atlas
-	c.to.AddParticles(layer, s.record, s.Style, kind, (*Curve)(c.from.Words[kind.Curve:]), first)
+	c.to.AddParticles(layer, c.copyRecord(s.record), s.Style, kind, (*Curve)(c.from.Words[kind.Curve:]), first)
 }
