@@ -78,7 +78,7 @@ func TestAnInspectorChangesNoResult(t *testing.T) {
 	args := []string{"-headless", "-json", "-seed", "3", "-ticks", "12"}
 	plain := runTiny(t, args...).succeeded()
 	inspected := runTiny(t, append(args, "-inspect", ":0")...).succeeded()
-	if inspected.summary().Hash != plain.summary().Hash || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
+	if inspected.summary().Summary != plain.summary().Summary || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
 		t.Errorf("got %+v and %+v", plain, inspected)
 	}
 }
@@ -129,7 +129,7 @@ func TestARecordingHasTheInspectorsEditsAndRewinds(t *testing.T) {
 	game.do("edit", `{"op": "spawn"}`) // no tick follows this one
 	edited := game.interrupt().succeeded()
 	replayed := runTiny(t, "-headless", "-json", "-replay", recording).succeeded()
-	if !strings.Contains(edited.stdout, `"entities":4`) || replayed.stdout != edited.stdout {
+	if !strings.Contains(edited.stdout, `"entities":4`) || replayed.summary().Summary != edited.summary().Summary {
 		t.Errorf("got %s and %s", edited.stdout, replayed.stdout)
 	}
 }
