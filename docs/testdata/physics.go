@@ -2,6 +2,7 @@
 package given
 
 var (
+	app        *engine.App
 	w          *archetype.World
 	wall, door archetype.Entity
 )
