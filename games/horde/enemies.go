@@ -28,6 +28,7 @@ type Enemy struct {
 	Breed                              uint8
 	Phase                              uint8 // where in its cycle it began
 	Health                             float32
+	Toughness                          float32 // the factor on its breed's health
 	Burn                               float32 // the damage of each half second on fire
 	BurnsUntil, FrozenUntil, WoundedAt int32
 }
@@ -174,7 +175,7 @@ func spawnEnemies(s *engine.System) func() {
 		index := min(int(run.Now)*len(tuning.Waves)/int(ticks(tuning.Night)), len(tuning.Waves)-1)
 		wave := &tuning.Waves[index]
 		spawn := func(breed, crowd int) {
-			enemy := Enemy{Breed: uint8(breed), Phase: uint8(random.IntN(cycleTicks)), Health: tuning.Breeds[breed].Health * wave.Toughness}
+			enemy := Enemy{Breed: uint8(breed), Phase: uint8(random.IntN(cycleTicks)), Toughness: wave.Toughness}
 			spawner.spawn(enemy, &tuning.Breeds[breed], openPlace(random, ground, run.Middle, crowd))
 		}
 		if party.Enemies > 0 {
@@ -186,6 +187,7 @@ func spawnEnemies(s *engine.System) func() {
 
 		if run.Waves <= index {
 			run.Waves = index + 1
+			run.WaveAt = run.Now
 			began.Send(WaveBegan(index))
 			for range wave.Leaders {
 				spawn(tuning.breedNamed(wave.Leader), wave.Leaders)
@@ -207,6 +209,7 @@ func newEnemySpawner(in archetype.Scope) enemySpawner {
 }
 
 func (s enemySpawner) spawn(enemy Enemy, breed *Breed, at engine.Vec2) archetype.Entity {
+	enemy.Health = breed.Health * enemy.Toughness
 	body := physics.CrowdBody{Radius: breed.Radius, Weight: breed.Weight, Category: Walkers, Mask: Walls | Heroes | Walkers}
 	if breed.Flies {
 		body.Category = Flyers

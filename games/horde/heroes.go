@@ -55,7 +55,7 @@ type (
 		At   engine.Vec2
 	}
 	// Dashed is the event that a hero began a dash.
-	Dashed struct{}
+	Dashed struct{ At engine.Vec2 }
 )
 
 func (h *Hero) stands() bool { return h.Health > 0 }
@@ -114,7 +114,7 @@ func moveHeroes(s *engine.System) func() {
 				hero.DashesUntil = run.Now + dashTicks
 				hero.DashesAt = run.Now + ticks(tuning.Hero.DashEvery/boots)
 				hero.SafeUntil = max(hero.SafeUntil, run.Now+graceTicks)
-				dashed.Send(Dashed{})
+				dashed.Send(Dashed{At: at.Vec()})
 			}
 
 			move := hero.Plan.Move

@@ -7,7 +7,6 @@ package main
 
 import (
 	"cmp"
-	"embed"
 	"flag"
 	"fmt"
 
@@ -16,16 +15,12 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher"
 )
 
-//go:generate go run ./internal/studio assets
-
-//go:embed assets
-var files embed.FS
-
 // Settings is the settings file.
 type Settings struct {
 	Enemies int     `toml:"enemies" comment:"Keep so many alive, up to 200000; with 0, the waves grow"`
 	Players int     `toml:"players" comment:"1 or 2, for a game that skips the title"`
 	Watch   bool    `toml:"watch" comment:"Let the computer play"`
+	Address string  `toml:"address" comment:"The UDP address at which the menu hosts a match"`
 	Effects float32 `toml:"effects" comment:"The volumes, from 0 to 1"`
 	Music   float32 `toml:"music"`
 }
@@ -51,7 +46,7 @@ func game() launcher.Game[Settings] {
 		Title:  "Horde",
 		Assets: files,
 
-		Defaults: func() Settings { return Settings{Players: 1, Effects: 0.8, Music: 0.5} },
+		Defaults: func() Settings { return Settings{Players: 1, Address: ":7777", Effects: 0.8, Music: 0.5} },
 		Validate: func(s *Settings) error {
 			return cmp.Or(
 				launcher.InRange(&s.Enemies, 0, maxEnemies),
@@ -67,6 +62,7 @@ func game() launcher.Game[Settings] {
 		Simulate: func(app *engine.App, s Settings, headless bool) {
 			simulate(app, Party{Players: s.Players, Enemies: s.Enemies, Watch: s.Watch || headless})
 		},
+		Present: present,
 
 		Seats:  func(Settings) int { return seats },
 		Over:   over,

@@ -72,11 +72,15 @@ type Run struct {
 	Paused       bool
 	Middle       engine.Vec2 // between the heroes
 	Waves        int         // how many have begun
+	WaveAt       int32       // when the latest did
 	Kills, Level int
 	Gems         float32 // their worth, towards the next level
 	HeartAt      int32   // when the last heart was dropped
 	Choosing     int32   // the ticks for which the game has waited for a choice of upgrades, or 0
 }
+
+// Dawned is the event that the night is won.
+type Dawned struct{}
 
 // The menus' commands.
 type (
@@ -196,6 +200,7 @@ func judge(s *engine.System) func() {
 	tuning := engine.ReadResource[Tuning](s)
 	run := engine.Resource[Run](s)
 	heroes := archetype.NewQuery1[Hero](s, archetype.Read[Hero]())
+	dawned := engine.NewWriter[Dawned](s)
 	return func() {
 		run.Now++
 		if run.Outcome != Undecided {
@@ -210,6 +215,7 @@ func judge(s *engine.System) func() {
 		}
 		if run.Now >= ticks(tuning.Night) {
 			run.Outcome = Won
+			dawned.Send(Dawned{})
 		}
 	}
 }

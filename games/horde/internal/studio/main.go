@@ -3,18 +3,36 @@
 package main
 
 import (
-	"fmt"
+	"log"
 	"os"
 	"path/filepath"
+
+	"github.com/colonnade-engine/colonnade/games/internal/pixelfont"
 )
 
 func main() {
+	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: studio FOLDER")
-		os.Exit(2)
+		log.Fatal("usage: studio FOLDER")
 	}
-	if err := os.WriteFile(filepath.Join(os.Args[1], "churchyard.tmx"), churchyard(), 0o666); err != nil {
-		fmt.Fprintln(os.Stderr, "studio:", err)
-		os.Exit(1)
+	write := func(name string, data []byte, err error) {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(os.Args[1], name), data, 0o666)
+		}
+		if err != nil {
+			log.Fatalf("studio: %s: %v", name, err)
+		}
+	}
+	write("churchyard.tmx", churchyard(), nil)
+	write("font.ttf", pixelfont.TrueType(glyphs), nil)
+	for name, c := range map[string]canvas{
+		"tiles": tileset(), "creatures": creatures(), "items": items(), "skin": skin(), "logo": logo(),
+	} {
+		data, err := c.png()
+		write(name+".png", data, err)
+	}
+	for name, t := range sounds() {
+		data, err := t.ogg()
+		write(name+".ogg", data, err)
 	}
 }

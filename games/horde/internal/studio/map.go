@@ -37,8 +37,8 @@ const (
 
 // In a plan, # is a wall, H a hedge, t a torch, + a grave and T a tree. A colon is paved, and so is the ground under a torch.
 const plaza = `
-	##.......## #t.......t# ...:::::... ..:::::::.. ..::t:t::.. ..:::::::..
-	..:::::::.. ..:::::::.. ...:::::... #t.......t# ##.......##`
+	........... ........... ##..:::..## #t.:::::.t# ..:::::::.. :::::::::::
+	..:::::::.. #t.:::::.t# ##..:::..## ........... ...........`
 
 var plans = []string{
 	// A roofless chapel.
