@@ -88,6 +88,9 @@ func (w Window) send(fields ...any) {
 
 func (w Window) reply() []byte {
 	head := w.read(32)
+	for head[0] > 1 { // an event, such as the change of keyboard that every client hears of when xdotool first types
+		head = w.read(32)
+	}
 	if head[0] != 1 {
 		w.t.Fatalf("X error %d", head[1])
 	}
