@@ -5,13 +5,14 @@ import (
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
-// warmTicks lets a horde close in on its hero, and its lists grow.
-const warmTicks = 5 * second
+// warm lets a horde close in on its hero, and its lists grow.
+func warm(b *testing.B, step func() error) {
+	for range 5 * second {
+		check(b, step())
+	}
+}
 
 // eachStep times step, and reports the median and the mean for each of n enemies.
 func eachStep(b *testing.B, n int, step func() error) {
@@ -19,9 +20,7 @@ func eachStep(b *testing.B, n int, step func() error) {
 	var times []time.Duration
 	for b.Loop() {
 		began := time.Now()
-		if err := step(); err != nil {
-			b.Fatal(err)
-		}
+		check(b, step())
 		times = append(times, time.Since(began))
 	}
 	slices.Sort(times)
@@ -35,16 +34,31 @@ func BenchmarkTick(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
 		for _, workers := range []int{1, 2} {
 			b.Run(fmt.Sprintf("enemies=%d/workers=%d", n, workers), func(b *testing.B) {
-				app := engine.New(engine.Options{Seed: 1, Workers: workers})
-				defer app.Close()
-				asset.Install(app).Mount(files)
-				simulate(app, Party{Players: 1, Enemies: n, Watch: true})
-				for range warmTicks {
-					if err := app.Tick(); err != nil {
-						b.Fatal(err)
-					}
-				}
+				app := newApp(b, workers, Party{Players: 1, Enemies: n, Watch: true})
+				warm(b, app.Tick)
 				eachStep(b, n, app.Tick)
+			})
+		}
+	}
+}
+
+// BenchmarkFrame times all that comes before GL: a tick, and the Draw phase that makes the list of things to draw.
+// With draw-only, it leaves out the tick.
+func BenchmarkFrame(b *testing.B) {
+	for _, n := range []int{1000, 10_000, 100_000} {
+		for _, part := range []string{"whole", "draw-only"} {
+			b.Run(fmt.Sprintf("enemies=%d/%s", n, part), func(b *testing.B) {
+				app := newPresentedApp(b, 2, func(s *Settings) {
+					s.Enemies = n
+					s.Watch = true
+				})
+				elapsed := app.Period()
+				frame := func() error { return app.Frame(elapsed) }
+				warm(b, frame)
+				if part == "draw-only" {
+					elapsed = 0
+				}
+				eachStep(b, n, frame)
 			})
 		}
 	}

@@ -72,15 +72,21 @@ func collect(s *engine.System) func() {
 	pickups := archetype.NewQuery2[Pickup, engine.Position](s)
 	heroes := archetype.NewQuery2[Hero, engine.Position](s, archetype.Read[engine.Position]())
 	collected := engine.NewWriter[Collected](s)
-	// attract moves a pickup towards a hero, and reports whether it has arrived.
-	attract := func(pickup *Pickup, at *engine.Position, hero *Hero, to engine.Vec2) bool {
-		step := to.Sub(at.Vec())
-		reach := tuning.Hero.Magnet * hero.boost(tuning, Magnet)
-		if !hero.stands() || step.LenSq() > reach*reach {
-			return false
+	// attract moves a pickup towards the first hero whose magnet reaches it, and returns that hero if it has arrived.
+	attract := func(at *engine.Position) *Hero {
+		for hero, place := range heroes.All() {
+			step := place.Vec().Sub(at.Vec())
+			reach := tuning.Hero.Magnet * hero.boost(tuning, Magnet)
+			if !hero.stands() || step.LenSq() > reach*reach {
+				continue
+			}
+			if step.Len() < 2*heroBody.Radius {
+				return hero
+			}
+			*at = engine.Position(at.Vec().Add(step.Normalized().Mul(pickupSpeed * s.Delta())))
+			break
 		}
-		*at = engine.Position(at.Vec().Add(step.Normalized().Mul(pickupSpeed * s.Delta())))
-		return step.Len() < 2*heroBody.Radius
+		return nil
 	}
 	return func() {
 		for wound := range wounded.All() {
@@ -96,19 +102,15 @@ func collect(s *engine.System) func() {
 		}
 		for row := range pickups.Rows() {
 			pickup, at := row.Get()
-			gone := run.Now >= pickup.Until
-			for hero, place := range heroes.All() {
-				if gone || !attract(pickup, at, hero, place.Vec()) {
-					continue
-				}
-				gone = true
+			hero := attract(at)
+			if hero != nil {
 				run.Gems += pickup.Worth
 				if pickup.Heart {
 					hero.heal(tuning, 0.25)
 				}
 				collected.Send(Collected{Heart: pickup.Heart})
 			}
-			if gone {
+			if hero != nil || run.Now >= pickup.Until {
 				s.Despawn(row.Entity())
 			}
 		}

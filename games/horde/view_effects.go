@@ -110,7 +110,7 @@ func fadeEffects(s *engine.System) func() {
 			text.Style.Color = text.Style.Color.Alpha(min(life.Left*6, 1))
 		}
 		for life, light := range glares.All() {
-			light.Intensity = 1.2 * life.Left / life.Seconds
+			light.Intensity = 0.7 * life.Left / life.Seconds
 		}
 		for life, leap := range leaps.All() {
 			kink := leap.From.Lerp(leap.To, 0.5).Add(engine.Direction(leap.To.X + 60*life.Left).Mul(5))

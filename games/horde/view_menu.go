@@ -21,9 +21,9 @@ const (
 
 // Page is the presentation resource that says what the player has opened.
 type Page struct {
-	WholeMap, Online bool
-	Code             string // the join code that has been typed
-	HasSave          bool
+	WholeMap, Online, Paused bool
+	Code                     string // the join code that has been typed
+	HasSave                  bool
 }
 
 // showOffers gives each player at this screen a menu of upgrades.
@@ -125,7 +125,12 @@ func showMenus(s *engine.System) func() {
 	}
 	run := engine.ReadResource[Run](s.Sim())
 	stage := engine.StateOf[Stage](s.Sim())
+	var lastPlayed uint64 // the latest tick in which the night went on
 	return func() {
+		if run.Outcome == Undecided {
+			lastPlayed = s.Ticks()
+		}
+		m.page.Paused = m.page.Paused && run.Paused
 		switch {
 		case m.network.Online && !m.network.Playing || m.network.Ended:
 			m.gui.Panel(ui.Panel{Name: "lobby", Width: 300}, m.lobby)
@@ -135,7 +140,9 @@ func showMenus(s *engine.System) func() {
 			m.gui.Panel(ui.Panel{Name: "title", Width: 130, Area: render.RectAt(0, 100, viewWidth, 200), Bare: true}, m.title)
 		case run.Outcome != Undecided && !m.party.Watch:
 			m.gui.Panel(ui.Panel{Title: [...]string{Won: "Dawn has come", Lost: "The horde has won"}[run.Outcome], Anchor: ui.Bottom}, func() {
-				m.offer("Play again", Start{Players: m.party.Players})
+				if m.gui.Button("Play again") && s.Ticks()-lastPlayed > guardTicks {
+					s.Command(0, Start{Players: m.party.Players})
+				}
 				m.offerToLeave()
 			})
 		case run.Paused:
@@ -172,6 +179,10 @@ func (m menus) title() {
 
 func (m menus) paused() {
 	m.offer("Resume", Pause(false))
+	if !m.page.Paused {
+		m.page.Paused = true
+		m.gui.Focus() // or it would be where it was left, which may be on Restart
+	}
 	if !m.network.Online && m.gui.Button("Save and leave") {
 		m.save.Send(launcher.Save{Slot: saveSlot})
 	}

@@ -86,11 +86,11 @@ func drawEnemies(s *engine.System) func() {
 			pen = pen.Flashed(render.Flash{Color: flame, Amount: 0.5 + 0.2*sin(float32(enemy.cycle(run.Now))/2)})
 		}
 		if age := run.Now - enemy.WoundedAt; enemy.WoundedAt > 0 && age < flashTicks {
-			pen = pen.Flashed(render.Flash{Amount: 0.9 - float32(age)/flashTicks/2})
+			pen = pen.Flashed(render.Flash{Amount: min(4/breed.Radius, 0.8)}) // fainter on a boss, which is hit all the time
 		}
 		pen.Sprite(sprite, at.Add(xy(0, 3)), 0)
 		if breed.Boss {
-			canvas.Light(render.Light{Color: blood.Lerp(bone, 0.4), Radius: 70}, at, 0)
+			canvas.Light(render.Light{Color: blood.Lerp(bone, 0.4), Radius: 70, Intensity: 0.5}, at, 0)
 			drawMeter(canvas.World(numberLayer), at.Add(xy(0, 26)), 36, enemy.Health/(breed.Health*enemy.Toughness), blood)
 		}
 	}

@@ -13,10 +13,11 @@ import (
 // This file fires the heroes' weapons. Each searches the grid near itself, so none costs more in a larger horde.
 
 const (
-	sight      = 170 // how far a weapon looks for a target
-	boltSpeed  = 340
-	bombTicks  = second * 2 / 3 // in the air
-	bladeReach = 11
+	sight       = 170 // how far a weapon looks for a target
+	boltSpeed   = 340
+	boltPierces = 3              // the enemies that one bolt can hit
+	bombTicks   = second * 2 / 3 // in the air
+	bladeReach  = 11
 )
 
 // Weapon is a weapon's numbers, for one hero.
@@ -115,7 +116,7 @@ func (a *armoury) crossbow(w Weapon, from, aim engine.Vec2) bool {
 	}
 	for i := range w.Count {
 		turn := 0.13 * float32((i+1)/2*(i%2*2-1)) // straight on, and then to each side in turn
-		bolt := Shot{Element: Steel, Damage: w.Damage, Radius: w.Radius, Pierces: 1 + w.Count, Until: a.run.Now + second}
+		bolt := Shot{Element: Steel, Damage: w.Damage, Radius: w.Radius, Pierces: boltPierces, Until: a.run.Now + second}
 		a.shots.Spawn(bolt, engine.Position(from), engine.Velocity(aim.Normalized().Rotated(turn).Mul(boltSpeed)), ofNight)
 	}
 	return true

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+)
+
+// rig is a game under test, with short ways to read and arrange its world.
+type rig struct {
+	*enginetest.Game
+	t      *testing.T
+	run    *Run
+	tuning *Tuning
+}
+
+func newApp(t testing.TB, workers int, party Party) *engine.App {
+	app := engine.New(engine.Options{Seed: 1, Workers: workers})
+	asset.Install(app).Mount(files)
+	simulate(app, party)
+	return watched(t, app)
+}
+
+// newPresentedApp builds the game with its presentation, and no window.
+func newPresentedApp(t testing.TB, workers int, change func(*Settings)) *engine.App {
+	g := game()
+	settings := g.Defaults()
+	change(&settings)
+	g.Defaults = func() Settings { return settings }
+	return watched(t, launcher.NewApp(g, engine.Options{Seed: 1, Workers: workers}))
+}
+
+// watched fails the test on any trouble with an app's assets, and closes the app at the end.
+func watched(t testing.TB, app *engine.App) *engine.App {
+	asset.Install(app).OnError(func(err error) { t.Error(err) })
+	t.Cleanup(func() { want(t, "the error from closing", app.Close(), nil) })
+	return app
+}
+
+func start(t *testing.T, app *engine.App) *rig {
+	return &rig{enginetest.New(t, app), t, engine.Resource[Run](app.Sim()), engine.Resource[Tuning](app.Sim())}
+}
+
+// practice starts a night with unarmed heroes, in which no enemy comes unless the test puts it there.
+func practice(t *testing.T, players int) *rig {
+	g := start(t, newApp(t, 1, Party{Players: 1}))
+	engine.SwitchOf(g.Sim(), spawnEnemies).Turn(false)
+	g.send(0, Start{Players: players})
+	for seat := range players {
+		g.hero(seat).Ranks[Crossbow] = 0
+	}
+	return g
+}
+
+func (g *rig) send(seat int, command any) {
+	g.Command(seat, command)
+	g.Step(1)
+}
+
+func (g *rig) heroEntity(seat int) archetype.Entity {
+	for row := range archetype.NewQuery1[Hero](g.Sim()).Rows() {
+		if row.Get().Seat == seat {
+			return row.Entity()
+		}
+	}
+	g.t.Fatalf("seat %d has no hero", seat)
+	return archetype.Entity{}
+}
+
+func (g *rig) hero(seat int) *Hero { return archetype.Of[Hero](g.Sim()).Get(g.heroEntity(seat)) }
+
+func (g *rig) enemy(e archetype.Entity) *Enemy { return archetype.Of[Enemy](g.Sim()).Get(e) }
+
+func (g *rig) at(e archetype.Entity) engine.Vec2 {
+	return archetype.Of[engine.Position](g.Sim()).Get(e).Vec()
+}
+
+func (g *rig) paused() bool { return engine.PauseOf(g.Sim()).On() }
+
+func count[T any](g *rig) int { return archetype.NewQuery1[T](g.Sim()).Count() }
+
+func (g *rig) breed(name string) *Breed { return &g.tuning.Breeds[g.tuning.breedNamed(name)] }
+
+// put spawns an enemy at the start of its cycle.
+func (g *rig) put(breed string, x, y float32) archetype.Entity {
+	enemy := Enemy{Breed: uint8(g.tuning.breedNamed(breed)), Toughness: 1}
+	return newEnemySpawner(g.Sim()).spawn(enemy, g.breed(breed), xy(x, y))
+}
+
+// dummy spawns an enemy that stands still, and has 1,000 health.
+func (g *rig) dummy(x, y float32) archetype.Entity {
+	g.breed("knight").Speed = 0
+	g.breed("knight").Health = 1000
+	return g.put("knight", x, y)
+}
+
+func (g *rig) damageTo(dummy archetype.Entity) float32 { return 1000 - g.enemy(dummy).Health }
+
+func (g *rig) hit(target archetype.Entity, damage float32, element Element) {
+	engine.NewWriter[Hit](g.Sim()).Send(Hit{Target: target, Damage: damage, Element: element})
+	g.Step(1)
+}
+
+func want[T comparable](t testing.TB, what string, got, wanted T) {
+	t.Helper()
+	if got != wanted {
+		t.Errorf("%s is %v, and should be %v", what, got, wanted)
+	}
+}
+
+func within[T int | int32 | float32](t testing.TB, what string, got, low, high T) {
+	t.Helper()
+	if !(low <= got && got <= high) {
+		t.Errorf("%s is %v, and should be from %v to %v", what, got, low, high)
+	}
+}
+
+func check(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}
