@@ -169,7 +169,7 @@ SYSTEMS ?= linux windows web
 dist: ## Build archives of the games, in .dist; SYSTEMS="linux windows web" ARGS="-sdl SDL2-2.26.5.tar.gz"
 	@$(if $(findstring linux,$(SYSTEMS)),.ci/packages linux)
 	@$(if $(findstring windows,$(SYSTEMS)),.ci/packages windows)
-	@go run ./games/colonnade dist -o .dist -systems "$(SYSTEMS)" $(ARGS) ./games/bountyhunter ./games/shapewar ./games/swarm
+	@go run ./games/colonnade dist -o .dist -systems "$(SYSTEMS)" $(ARGS) ./games/bountyhunter ./games/horde ./games/shapewar ./games/swarm
 
 dist-test: dist ## Build them, and play them: on Linux, under Wine and in Chromium
 	@.ci/packages dist-test

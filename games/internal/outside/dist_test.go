@@ -20,7 +20,7 @@ import (
 // These tests need the archives of make dist. make dist-test builds those and runs them.
 
 var (
-	games    = []string{"bountyhunter", "shapewar", "swarm"}
+	games    = []string{"bountyhunter", "horde", "shapewar", "swarm"}
 	archives = filepath.Join(clone, ".dist")
 
 	desktopNotices = []string{"Simple DirectMedia Layer", "HIDAPI", "yuv2rgb", "github.com/go-gl/gl", "modernc.org/sqlite"}
@@ -60,11 +60,12 @@ func unzip(t *testing.T, path string) string {
 }
 
 // checkReleases repeats the runs that each release recorded of a game: its saves, its replays and its hashes.
+// A game that no release has yet keeps its runs in its own testdata.
 func checkReleases(t *testing.T, game string, command func(args ...string) *exec.Cmd) {
 	t.Helper()
 	folders := must(filepath.Glob(filepath.Join(clone, "games/internal/released/testdata/*", game)))
 	if len(folders) == 0 {
-		t.Fatalf("no release has samples of %s", game)
+		folders = []string{filepath.Join(clone, "games", game, "testdata")}
 	}
 	for _, folder := range folders {
 		released.Check(t, folder, func(args []string) (string, string, bool) {
