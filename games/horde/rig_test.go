@@ -114,7 +114,8 @@ func want[T comparable](t testing.TB, what string, got, wanted T) {
 
 func within[T int | int32 | float32](t testing.TB, what string, got, low, high T) {
 	t.Helper()
-	if !(low <= got && got <= high) {
+	inside := low <= got && got <= high // which NaN is not
+	if !inside {
 		t.Errorf("%s is %v, and should be from %v to %v", what, got, low, high)
 	}
 }

@@ -96,8 +96,9 @@ func drawMinimap(s *engine.System) func() {
 			return
 		}
 		canvas.Screen(0).Rect(area, 0, render.Material{Fill: ink.Alpha(0), Outline: ash, OutlineWidth: 1})
+		color := blood.Alpha(max(1-float32(enemies.Count())/20_000, 0.3)) // fainter dots show where a large horde is thick
 		for chunk := range enemies.Chunks() {
-			render.Dots(dots, chunk.Columns(), 0, blood)
+			render.Dots(dots, chunk.Columns(), 0, color)
 		}
 		for hero, at := range heroes.All() {
 			dots.Shape(render.Circle(2.5/minimapZoom), at.Vec(), 0, render.Material{Fill: seatInk[hero.Seat].Lerp(bone, 0.4)})

@@ -61,7 +61,7 @@ func startEffects(s *engine.System) func() {
 	glares := archetype.NewSpawner3[Fleeting, engine.Position, render.Light](s)
 	leaps := archetype.NewSpawner2[Fleeting, Zapped](s)
 	return func() {
-		room := mostNumbers - shown.Count()
+		room := min(mostNumbers-shown.Count(), 10) // one blast may not take all the room
 		for wound := range wounds.All() {
 			color := elementInk[wound.Element]
 			if wound.Element == Fire || wound.Element == Embers {
