@@ -21,7 +21,7 @@ import (
 
 var pin = flag.Bool("pin", false, "write today's hashes to testdata/runs.txt")
 
-// pinned are the runs of testdata/runs.txt. Between them they have every weapon and all breeds but the bosses.
+// pinned are the runs of testdata/runs.txt. The second has every breed but the bosses, in more than one chunk.
 var pinned = []string{
 	"-headless -json -seed 1 -ticks 1500",
 	"-headless -json -seed 2 -ticks 900 -players 2 -enemies 1100",

@@ -130,7 +130,7 @@ func showMenus(s *engine.System) func() {
 		if run.Outcome == Undecided {
 			lastPlayed = s.Ticks()
 		}
-		m.page.Paused = m.page.Paused && run.Paused
+		m.page.Paused = m.page.Paused && run.Paused && stage.Current() == Night
 		switch {
 		case m.network.Online && !m.network.Playing || m.network.Ended:
 			m.gui.Panel(ui.Panel{Name: "lobby", Width: 300}, m.lobby)
