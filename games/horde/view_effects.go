@@ -54,7 +54,7 @@ func startEffects(s *engine.System) func() {
 	blasts := engine.NewReader[Blast](s.Sim())
 	zaps := engine.NewReader[Zapped](s.Sim())
 	harms := engine.NewReader[Harmed](s.Sim())
-	particles := render.NewParticles(s)
+	particles := render.ParticlesOf(s)
 	rumble := input.RumbleOf(s)
 	shown := archetype.NewQuery1[render.Text](s)
 	numbers := archetype.NewSpawner4[Fleeting, engine.Position, render.Text, render.Layer](s)

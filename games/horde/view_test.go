@@ -172,7 +172,7 @@ func TestAFightShowsNumbersAndSparksAndAWarmFrameAllocatesNothing(t *testing.T) 
 	})
 	particles := 0
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		all := render.NewParticles(s)
+		all := render.ParticlesOf(s)
 		return func() { particles = all.Count() }
 	})
 	g := start(t, app)
