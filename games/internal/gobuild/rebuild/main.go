@@ -39,7 +39,8 @@ const (
 type way struct {
 	name    string
 	builder gobuild.Builder
-	quick   bool // as colonnade dev builds, and not by a plain go build
+	flags   []string // of a plain go build, besides the tags
+	quick   bool     // as colonnade dev builds, and not by a plain go build
 
 	cpu, wall []time.Duration
 	size      int64
@@ -67,6 +68,7 @@ func compare(ctx context.Context, revision string, rounds int) error {
 	for _, tags := range append(strings.Split(allTags, ","), allTags) {
 		ways = append(ways, &way{name: "go build -tags " + tags, builder: gobuild.Builder{Tags: tags}})
 	}
+	ways = append(ways, &way{name: "go build -ldflags=-w", flags: []string{"-ldflags=-w"}})
 	ways = append(ways, &way{name: "dev", quick: true})
 	ways = append(ways, &way{name: "dev -tags " + allTags, quick: true, builder: gobuild.Builder{Tags: allTags}})
 
@@ -141,7 +143,8 @@ func (w *way) build(ctx context.Context) error {
 	if w.quick {
 		return w.builder.Build(ctx, copied, program)
 	}
-	cmd := exec.CommandContext(ctx, "go", "build", "-tags="+w.builder.Tags, "-o", program, copied)
+	args := slices.Concat([]string{"build", "-tags=" + w.builder.Tags, "-o", program}, w.flags, []string{copied})
+	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = w.builder.Dir
 	cmd.Stderr = os.Stderr
 	return cmd.Run()
