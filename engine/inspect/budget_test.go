@@ -3,7 +3,6 @@
 package inspect_test
 
 import (
-	"runtime"
 	"testing"
 	"time"
 
@@ -11,20 +10,13 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 type (
 	Cargo struct{ Bytes []byte }
 	Silo  struct{ Grain []byte }
 )
-
-func liveHeap() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // the first only moves pools aside
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
 
 // granary holds 4 MiB outside its tables, half in slices of components and half in a resource.
 func granary() *engine.App {
@@ -43,12 +35,12 @@ func TestTheBudgetCountsAllThatSnapshotsHoldInChromium(t *testing.T) {
 	app := granary()
 	game := runLive(t, app, inspect.Options{History: budget, Paused: true})
 	b := openBrowser(t, game.url)
-	before := liveHeap()
+	before := allocs.Live()
 	b.choose("#speed", "Flat out")
 	b.click("#play")
 	b.waitForTick(">", 250)
 	b.pause()
-	if held := liveHeap() - before; held > budget || held < 3<<20 {
+	if held := allocs.Live() - before; held > budget || held < 3<<20 {
 		t.Errorf("the history holds %d MiB, and its budget is %d", held>>20, budget>>20)
 	}
 	end := b.tick()

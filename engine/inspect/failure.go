@@ -124,7 +124,7 @@ func (i *Inspector) diagnose() {
 	start := time.Now()
 	if f.changed {
 		f.changed = false
-		again, tried := i.history.Repeat(f.inputs)
+		tried, again := i.history.Repeat(f.inputs)
 		switch {
 		case again != nil:
 			f.err = again
@@ -139,7 +139,8 @@ func (i *Inspector) diagnose() {
 	for len(f.trials) > 0 {
 		next := f.trials[0]
 		f.trials = f.trials[1:]
-		if again, tried := i.history.Repeat(f.inputs, next.steps...); tried && again == nil {
+		tried, again := i.history.Repeat(f.inputs, next.steps...)
+		if tried && again == nil {
 			f.remedy = &next.remedy
 			f.trials = nil
 		}

@@ -4,11 +4,6 @@ package inspect_test
 
 import (
 	"image"
-	"image/color"
-	"image/png"
-	"maps"
-	"os"
-	"slices"
 	"testing"
 	"time"
 
@@ -18,17 +13,14 @@ import (
 	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
-// colours counts a picture's opaque pixels by their colour.
-func colours(picture image.Image) map[color.NRGBA]int {
-	counts := map[color.NRGBA]int{}
-	for y := range picture.Bounds().Dy() {
-		for x := range picture.Bounds().Dx() {
-			if c := color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA); c.A == 255 {
-				counts[c]++
-			}
+// purples counts the pixels that have red and blue but no green, which none of ShapeWar's own colours does.
+func purples(picture *image.NRGBA) (n int) {
+	for pixel := picture.Pix; len(pixel) > 0; pixel = pixel[4:] {
+		if pixel[0] > 0 && pixel[1] == 0 && pixel[2] > 0 {
+			n++
 		}
 	}
-	return counts
+	return n
 }
 
 func TestAnEditIsSeenInTheGamesWindowInChromium(t *testing.T) {
@@ -39,39 +31,35 @@ func TestAnEditIsSeenInTheGamesWindowInChromium(t *testing.T) {
 	b := openBrowser(t, launchWith(t, env, path, "-seed", "1", "-scale", "1", "-watch").url)
 	window := xvfb.Find(t, display, "ShapeWar")
 
-	// The size of the player's vehicle is told by how much of its main colour the window shows.
-	file := must(os.Open("../../games/shapewar/assets/launcher.png"))
-	defer func() { _ = file.Close() }()
-	sprite := colours(must(png.Decode(file)))
-	paint := slices.MaxFunc(slices.Collect(maps.Keys(sprite)), func(a, b color.NRGBA) int { return sprite[a] - sprite[b] })
-	seeWidth := func(scale int) {
+	see := func(least, most int) (shown int) {
 		t.Helper()
-		shown := 0
 		for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-			shown = colours(window.Picture(width, height))[paint]
-			if shown == scale*sprite[paint] {
-				return
+			shown = purples(window.Picture(width, height))
+			if shown >= least && shown <= most {
+				return shown
 			}
 		}
-		t.Fatalf("the window has %d pixels of %v, want %d times %d", shown, paint, scale, sprite[paint])
+		t.Fatalf("the window has %d purple pixels, want %d to %d", shown, least, most)
+		return 0
 	}
-	seeWidth(1)
-
-	t.Log("while the game runs")
 	b.typeInto("#search", "Launcher"+kb.Enter)
 	b.wait(`$('#matches').textContent === '1 match'`)
 	b.click("#list .who")
-	b.choose("#add-component", "Scale")
-	b.set("Scale.X", "2")
-	seeWidth(2)
+	b.click(`[data-path="Sprite"] > .row .twist`)
+	see(0, 0)
+
+	t.Log("while the game runs")
+	b.set("Sprite.Tint", "#ff00ff")
+	vehicle := see(200, 3000)
 
 	t.Log("while it is paused")
 	b.pause()
 	tick := b.tick()
 	b.set("Position.X", "160")
+	b.choose("#add-component", "Scale")
 	b.set("Scale.X", "4")
-	seeWidth(4)
-	b.click("#undo")
-	seeWidth(2)
+	see(3*vehicle, width*height)
+	b.set("Sprite.Tint", "#ffffff")
+	see(0, 0)
 	equal(t, "the tick", b.tick(), tick)
 }

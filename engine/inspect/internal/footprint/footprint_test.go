@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/footprint"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 type (
@@ -18,14 +19,6 @@ type (
 		Words [3]int
 	}
 )
-
-func heap() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // the first only moves pools aside
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
 
 func TestASnapshotMeasuresAsItDoesOnTheHeap(t *testing.T) {
 	loaded := func(n int, value func(n int) any) func(*engine.World) {
@@ -64,9 +57,9 @@ func TestASnapshotMeasuresAsItDoesOnTheHeap(t *testing.T) {
 			return first
 		}),
 	} {
-		before := heap()
+		before := allocs.Live()
 		snapshot := snapshotOf(t, fill)
-		held := heap() - before
+		held := allocs.Live() - before
 		if got := footprint.Of(snapshot).Bytes(); got < held*85/100 || got > held*115/100 {
 			t.Errorf("%s: measured %d bytes, and the heap has %d", name, got, held)
 		}

@@ -37,12 +37,12 @@ func (h *History) FailedInputs() []engine.Input { return h.failedInputs }
 
 // Repeat returns the failure of the next tick, if it had the given inputs and came after some steps. It changes nothing,
 // and reports whether it could try.
-func (h *History) Repeat(inputs []engine.Input, steps ...edit.Step) (failure error, tried bool) { //nolint:staticcheck // the failure is the result
+func (h *History) Repeat(inputs []engine.Input, steps ...edit.Step) (tried bool, failure error) {
 	if len(h.keyframes) == 0 {
-		return nil, false
+		return false, nil
 	}
 	failure, err := h.nextTickAfter(inputs, steps...)
-	return failure, err == nil
+	return err == nil, failure
 }
 
 // tryAfter returns an error if a tick fails after some steps and one more, but not without that one.
