@@ -14,6 +14,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/internal/dev"
 )
 
+// hangUp is SIGHUP, for which package syscall has no name on js.
+const hangUp = syscall.Signal(1)
+
 var devCommand = command{
 	name:      "dev",
 	arguments: "[-tags LIST] [PACKAGE] [THE GAME'S FLAGS]",
@@ -27,9 +30,9 @@ func declareDev(flags *flag.FlagSet) action {
 	flags.StringVar(&o.Tags, "tags", "", "a `list` of build tags")
 
 	return func(ctx context.Context, args []string, stdout, stderr io.Writer) error {
-		if !signal.Ignored(syscall.SIGHUP) { // nohup has asked for the session to go on
+		if !signal.Ignored(hangUp) { // nohup has asked for the session to go on
 			var stop context.CancelFunc
-			ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+			ctx, stop = signal.NotifyContext(ctx, hangUp)
 			defer stop()
 		}
 		o.Package, o.Args = splitPackage(args)

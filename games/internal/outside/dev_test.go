@@ -177,6 +177,9 @@ func TestEditsActOnTheRunningWorld(t *testing.T) {
 		t.Error("after a failure, the new window has taken the focus")
 	}
 
+	d.enter("back")
+	d.await(fmt.Sprintf(`back from tick \d+ to tick %d,`, tick)) // the same as before the edits
+
 	window("windowactivate", "--sync")
 	game.run("xdotool", "key", "shift+F12")
 	d.await(`started afresh\n(.*\n)*?mended: tick 1, run 1, \{Total:7 Best:0\}`)

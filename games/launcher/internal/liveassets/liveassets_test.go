@@ -37,8 +37,12 @@ func checkout(t *testing.T, assetsPackage, source string, more ...string) (root,
 func TestATestFindsItsOwnFolder(t *testing.T) {
 	want, _ := os.Getwd()
 	t.Chdir(t.TempDir())
-	if _, folder := Choose(embedded, func() {}); folder != want {
+	chosen, folder := Choose(embedded, func() {})
+	if folder != want {
 		t.Errorf("the folder is %q, want %q", folder, want)
+	}
+	if folder, patterns := Embedding(chosen); folder != want || strings.Join(patterns, " ") != "testdata/art" {
+		t.Errorf("they are embedded in %q, by %q", folder, patterns)
 	}
 }
 

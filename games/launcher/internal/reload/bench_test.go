@@ -22,36 +22,36 @@ func BenchmarkHandOver(b *testing.B) {
 			start, err := json.Marshal(devproto.Start{Folder: b.TempDir()})
 			must(b, err)
 			b.Setenv(devproto.Variable, string(start))
-			play := func(awaited string) (handOver func()) {
-				return startProcess(b, exec.Command(swarm, "-headless", "-entities", entities), awaited)
-			}
 
-			handOver := play("seed")
+			said, handOver := startProcess(b, swarm, entities)
 			for b.Loop() {
 				b.StopTimer()
-				time.Sleep(time.Second / 4) // so that ticks have run, or the old world would simply be passed on
+				time.Sleep(time.Second) // so that ticks run, or the old world would simply be passed on
 				b.StartTimer()
 				handOver()
-				handOver = play("reloaded")
+
+				before := said
+				said, handOver = startProcess(b, swarm, entities)
+				if said == before || !strings.Contains(said, "reloaded at tick") {
+					b.Errorf("no tick has run in a second, so the machine is too busy: %s", said)
+				}
 			}
 			handOver()
 		})
 	}
 }
 
-// startProcess returns once a game has printed a text.
-func startProcess(b *testing.B, game *exec.Cmd, awaited string) (handOver func()) {
+// startProcess returns the first line that Swarm says, which is its seed or the tick that it goes on from.
+func startProcess(b *testing.B, swarm, entities string) (said string, handOver func()) {
+	game := exec.Command(swarm, "-headless", "-entities", entities)
 	orders, err := game.StdinPipe()
 	must(b, err)
-	said, err := game.StderrPipe()
+	stderr, err := game.StderrPipe()
 	must(b, err)
 	must(b, game.Start())
-	for lines := bufio.NewScanner(said); !strings.Contains(lines.Text(), awaited); {
-		if !lines.Scan() {
-			b.Fatalf("the game ended without saying %q", awaited)
-		}
-	}
-	return func() {
+	said, err = bufio.NewReader(stderr).ReadString('\n')
+	must(b, err)
+	return said, func() {
 		must(b, json.NewEncoder(orders).Encode(devproto.Order{Verb: devproto.HandOver}))
 		must(b, game.Wait())
 	}

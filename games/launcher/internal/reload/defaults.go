@@ -4,6 +4,7 @@ package reload
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"strings"
 
@@ -124,7 +125,7 @@ func (d defaults) applyEdits(earlier map[string]string) (applied, kept []string)
 		if !existed || old == f.digest {
 			continue
 		}
-		name := strings.TrimPrefix(f.name, "resource ")
+		name := path.Base(strings.TrimPrefix(f.name, "resource ")) // without the import path
 		switch f.digestOf(f.live) {
 		case f.digest:
 		case old:

@@ -216,11 +216,10 @@ func (f *feature) save(r *core.Run, failure error) error {
 	}
 	defer f.recorder.wait()
 
-	switch {
-	case f.report.Ending == devproto.Quit:
+	if f.report.Ending == devproto.Quit {
 		return nil
-	case f.report.Ending == devproto.Afresh:
-	default:
+	}
+	if f.report.Ending != devproto.Afresh {
 		if err := f.recorder.storeLastGood(); err != nil {
 			r.Warn("the world cannot be carried over, so the next program has an earlier one or none: %v", err)
 		}
