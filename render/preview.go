@@ -26,8 +26,10 @@ import (
 // This file draws the scene of the inspector. Each of its pages is a viewer, with a draw list, atlases and a painter of its
 // own, so the game's are only read. The painter's device records its calls, and the page repeats them in WebGL2.
 
-// maxViewers is how many pages can look at once without having their atlases sent again and again.
-const maxViewers = 8
+const (
+	maxViewers = 8    // how many pages can look at once without having their atlases sent again and again
+	quickItems = 4096 // a picture of so many is painted in a small part of a turn
+)
 
 // Preview returns the value of inspect.Options.Preview, with which the inspector's scene shows what the game draws. It needs
 // no window, no OpenGL and no cgo. Call it outside systems.
@@ -100,11 +102,15 @@ func (p *previewer) begin(request []byte) (step func(until time.Time) ([]byte, e
 	}
 	v.restart()
 	return func(until time.Time) ([]byte, error) {
-		// Painting cannot be interrupted, so it waits for the next turn if the entities have used up this one.
-		if !v.walk.done && (!v.addEntities(until) || time.Now().After(until)) {
-			return nil, nil
+		if v.walk.done {
+			return v.finish()
 		}
-		return v.finish()
+		v.addEntities(until)
+		// Painting cannot be interrupted, so it waits for the next turn unless it is quick and this one has time left.
+		if v.walk.done && v.walk.items <= quickItems && time.Now().Before(until) {
+			return v.finish()
+		}
+		return nil, nil
 	}
 }
 

@@ -35,8 +35,8 @@ type entityWalk struct {
 	stopped bool
 }
 
-// addEntities goes on with the walk until time is up, and reports whether the walk is complete.
-func (v *viewer) addEntities(until time.Time) bool {
+// addEntities goes on with the walk until it is done, or time is up.
+func (v *viewer) addEntities(until time.Time) {
 	w := &v.walk
 	for {
 		w.until = until
@@ -48,12 +48,12 @@ func (v *viewer) addEntities(until time.Time) bool {
 		v.builder.dropPieces()
 		if !v.overfull() {
 			w.done = !w.stopped
-			return w.done
+			return
 		}
 		w.halvings++
 		v.restart()
 		if time.Now().After(until) {
-			return false
+			return
 		}
 	}
 }
