@@ -110,7 +110,7 @@ export function drawScene(canvas, camera, world, {names, selection = [game.selec
     drawGrid(g, camera, width, height);
     const colours = world.tables.map(t => tableColour(t.components));
     drawStrokes(g, camera, world.strokes, selected, e => colours[dots.get(e)?.t] ?? ink.dim);
-    if (world.dots.length > crowd) drawCrowd(g, world, colours, place, pictured ? 0.5 : 1);
+    if (world.dots.length > crowd) drawCrowd(g, world, colours, place, pictured ? 0.25 : 1);
     else drawDots(g, world, colours, place, dots);
   }
 
