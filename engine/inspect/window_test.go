@@ -3,19 +3,24 @@
 package inspect_test
 
 import (
-	"image"
+	"encoding/binary"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/colonnade-engine/colonnade/engine/testdata/program"
-	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
+	"github.com/colonnade-engine/colonnade/engine/testdata/xserver"
 )
 
 // purples counts the pixels that have red and blue but no green, which none of ShapeWar's own colours does.
-func purples(picture *image.NRGBA) (n int) {
-	for pixel := picture.Pix; len(pixel) > 0; pixel = pixel[4:] {
+// screen is the XWD file into which an X server draws.
+func purples(screen string) (n int) {
+	data := must(os.ReadFile(screen))
+	start := binary.BigEndian.Uint32(data) + 12*binary.BigEndian.Uint32(data[76:]) // after the header and the colour map
+	for pixel := data[start:]; len(pixel) >= 4; pixel = pixel[4:] {
 		if pixel[0] > 0 && pixel[1] == 0 && pixel[2] > 0 {
 			n++
 		}
@@ -26,15 +31,15 @@ func purples(picture *image.NRGBA) (n int) {
 func TestAnEditIsSeenInTheGamesWindowInChromium(t *testing.T) {
 	const width, height = 320, 480
 	path := program.WithCgo(t, "shapewar")
-	display := xvfb.Start(t, width, height)
-	env := []string{"DISPLAY=" + display, "HOME=" + t.TempDir(), "SDL_AUDIODRIVER=dummy"}
+	home := t.TempDir()
+	display := xserver.Start(t, width, height, "-fbdir", home, "-nocursor")
+	env := []string{"DISPLAY=" + display, "HOME=" + home, "SDL_AUDIODRIVER=dummy"}
 	b := openBrowser(t, launchWith(t, env, path, "-seed", "1", "-scale", "1", "-watch").url)
-	window := xvfb.Find(t, display, "ShapeWar")
 
 	see := func(least, most int) (shown int) {
 		t.Helper()
 		for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-			shown = purples(window.Picture(width, height))
+			shown = purples(filepath.Join(home, "Xvfb_screen0"))
 			if shown >= least && shown <= most {
 				return shown
 			}
