@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,14 @@ type listed struct {
 	ImportPath, Name string
 	Stale            bool // it is not in the build cache
 	CgoFiles         []string
+}
+
+// urgency is high for a package that takes long by itself. If it began last, the other cores would wait for it.
+func (p listed) urgency() int {
+	if p.ImportPath == "modernc.org/sqlite/lib" { // the longest compilation of all
+		return math.MaxInt
+	}
+	return len(p.CgoFiles)
 }
 
 // Prepare compiles the packages and all that they import, but no main package. It is silent unless that takes a while.
@@ -56,9 +65,8 @@ func (b *Builder) listStale(ctx context.Context, packages []string) ([]string, e
 		}
 	}
 
-	// The go command prefers the packages that are named first. cgo takes a package's files one after another, so if
-	// it began last, the other cores would have nothing to do meanwhile.
-	slices.SortStableFunc(stale, func(a, b listed) int { return cmp.Compare(len(b.CgoFiles), len(a.CgoFiles)) })
+	// The go command prefers the packages that are named first.
+	slices.SortStableFunc(stale, func(a, b listed) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	paths := make([]string, len(stale))
 	for i, p := range stale {
 		paths[i] = p.ImportPath
