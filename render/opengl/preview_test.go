@@ -57,8 +57,8 @@ func hang(st *mapStage) (g gallery) {
 	st.View().Spawn(at(-215, 60), render.Box(16, 16), fill(magenta))
 
 	st.Add(engine.Draw, func(s *engine.System) func() {
-		looks := render.NewLooks(s)
-		particles := render.NewParticles(s)
+		looks := render.LooksOf(s)
+		particles := render.ParticlesOf(s)
 		kind := &render.ParticleKind{Sprite: render.Sprite{Image: frame, Size: vec(21, 21)}, Life: only(99), Colors: opaque}
 		particles.Burst(kind, render.Burst{At: vec(-170, -150), Count: 1})
 		return func() { looks.Of(g.back).Tint = green }
