@@ -44,9 +44,7 @@ func present(app *engine.App) {
 
 	app.Add(engine.Draw, playMusic)
 	app.Add(engine.Draw, trackBest)
-	app.Add(engine.Draw, startEffects, engine.Notified())   // runs only when it has events to read
-	app.Add(engine.Draw, ageEffects, engine.AllowClashes()) // an effect may expire as startEffects clears them all
-	app.Add(engine.Draw, shake)
+	addEffects(app)
 	app.Add(engine.Draw, drawScenery)
 	app.Add(engine.Draw, drawTitle, engine.In(Title))
 	app.Add(engine.Draw, drawBoard, engine.In(Play))

@@ -1,90 +1,78 @@
 package main
 
 import (
-	"math"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tween"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
 // How long each effect lasts, in seconds.
 const sparkTime, impactTime, pointsTime, shakeTime = 0.2, 0.5, 0.7, 0.3
 
-// Effect is a presentation entity that lasts a moment: a sprite's animation, or the points that a cube scored.
-type Effect struct {
-	Left   float32 // seconds until it is despawned
-	Points int     // the number to draw; 0 for an animation
+const pointsSpeed = 24 // pixels a second, upwards
+
+// addEffects says what the simulation's events look like.
+func addEffects(app *engine.App) {
+	render.BurstOn(app, playedOnce(sparkSprite, sparkTime), func(e Hit) render.Burst {
+		return render.Burst{At: e.At, Count: 1}
+	})
+	render.BurstOn(app, playedOnce(impactSprite, impactTime), func(e Landed) render.Burst {
+		return render.Burst{At: at(e.At.X, float32(impactSprite.Region.H)/2), Count: 1} // standing on the ground, at y = 0
+	})
+	render.ShakeOn[Landed](app, render.Shake{Strength: 4, Seconds: shakeTime})
+
+	app.Add(engine.Draw, spawnPoints, engine.Notified()) // runs only when it has events to read
+	app.Add(engine.Draw, ageEffects)
 }
 
-// startEffects spawns effects for the simulation's events. A new round or a loaded game clears them.
-func startEffects(s *engine.System) func() {
-	sim := s.Sim()
-	hits := engine.NewReader[Hit](sim)
-	landings := engine.NewReader[Landed](sim)
-	scores := engine.NewReader[Scored](sim)
-	rounds := engine.NewReader[RoundBegan](sim)
-	restores := engine.NewReader[engine.Restored](s)
-	all := archetype.NewQuery1[Effect](s)
-	points := archetype.NewSpawner2[Effect, engine.Position](s)
-	bursts := archetype.NewSpawner5[Effect, engine.Position, render.Sprite, render.Animation, render.Layer](s)
-	burst := func(sprite render.Sprite, where engine.Vec2, seconds float32) {
-		frames := render.Animation{Frames: burstFrames, FPS: burstFrames / seconds, Mode: render.Once}
-		bursts.Spawn(Effect{Left: seconds}, engine.Position(where), sprite, frames, effectLayer)
+// playedOnce returns a kind of particle that stands still, and shows each frame of a sheet in turn.
+func playedOnce(sheet render.Sprite, seconds float32) *render.ParticleKind {
+	return &render.ParticleKind{
+		Sprite: sheet, Frames: burstFrames,
+		Layer:  ballLayer, // particles cover the entities of their layer
+		Life:   render.Range{Min: seconds, Max: seconds},
+		Colors: []render.Color{render.Hex(0xffffff)}, // so that it does not fade
 	}
-	return func() {
-		for hit := range hits.All() {
-			burst(sparkSprite, hit.At, sparkTime)
-		}
-		for landed := range landings.All() {
-			burst(impactSprite, at(landed.At.X, float32(impactSprite.Region.H)/2), impactTime) // standing on the ground, at y = 0
-		}
-		for scored := range scores.All() {
-			points.Spawn(Effect{Left: pointsTime, Points: scored.Points}, engine.Position(scored.At))
-		}
+}
 
+// Rise is the component that moves the points that a cube has scored. They are a text entity of the presentation.
+type Rise = tween.Tween[engine.Vec2]
+
+// spawnPoints shows the points where each cube was.
+func spawnPoints(s *engine.System) func() {
+	scores := engine.NewReader[Scored](s.Sim())
+	points := archetype.NewSpawner4[Rise, engine.Position, render.Text, render.Layer](s)
+	style := textStyle(2, render.Center, gold)
+	return func() {
+		for scored := range scores.All() {
+			baseline := scored.At.Sub(at(0, 7)) // centres the digits, which are 14 pixels high
+			rise := Rise{From: baseline, To: baseline.Add(at(0, pointsSpeed*pointsTime)), Seconds: pointsTime}
+			points.Spawn(rise, engine.Position(baseline), render.Text{Content: "+", Number: scored.Points, Style: style}, effectLayer)
+		}
+	}
+}
+
+// ageEffects moves the points, and despawns those whose time is up. A new round or a loaded game clears all effects.
+func ageEffects(s *engine.System) func() {
+	rounds := engine.NewReader[RoundBegan](s.Sim())
+	restores := engine.NewReader[engine.Restored](s)
+	points := archetype.NewQuery2[Rise, engine.Position](s)
+	particles := render.ParticlesOf(s)
+	return func() {
 		began := drain(rounds) // drain reads the events, and reports whether there were any
 		restored := drain(restores)
 		if began || restored {
-			s.DespawnAll(all)
+			s.DespawnAll(points)
+			particles.Clear()
+			return
 		}
-	}
-}
-
-// ageEffects despawns the effects whose time is up, and draws the rising points.
-func ageEffects(s *engine.System) func() {
-	effects := archetype.NewQuery2[Effect, engine.Position](s, archetype.Read[engine.Position]())
-	pen := render.NewCanvas(s).Screen(effectLayer)
-	return func() {
-		for row := range effects.Rows() {
-			effect, where := row.Get()
-			effect.Left -= s.Delta()
-			if effect.Left <= 0 {
+		for row := range points.Rows() {
+			rise, where := row.Get()
+			*where = engine.Position(rise.Advance(s.Delta()))
+			if rise.Done() {
 				s.Despawn(row.Entity())
-			} else if effect.Points > 0 {
-				rise := 24 * (pointsTime - effect.Left) // at 24 pixels a second
-				// The field has y up, and the screen has y down. The text is of double size, and its baseline starts 7
-				// pixels below the cube's centre.
-				drawText(pen, "+"+digits(effect.Points), at(where.X, fieldHeight-where.Y+7-rise), 2, render.Center, gold)
 			}
-		}
-	}
-}
-
-// shake jolts the camera by whole pixels when a cube lands.
-func shake(s *engine.System) func() {
-	landings := engine.NewReader[Landed](s.Sim())
-	cameras := archetype.NewQuery1[render.Camera](s)
-	left := engine.Local[float32](s) // the seconds of shaking that remain
-	return func() {
-		*left = max(*left-s.Delta(), 0)
-		if drain(landings) {
-			*left = shakeTime
-		}
-		strength := 4 * *left / shakeTime                                   // in pixels
-		jolt := math.Round(float64(strength) * math.Sin(70*float64(*left))) // 70 radians a second is about 11 shakes
-		for camera := range cameras.All() {
-			camera.Center = middle().Add(at(0, float32(jolt)))
 		}
 	}
 }

@@ -48,12 +48,17 @@ func drawScenery(s *engine.System) func() {
 	}
 }
 
-// drawText draws text over its shadow, on the screen, at a multiple of the font's size.
+// textStyle returns the style of text over its shadow, at a multiple of the font's size.
+func textStyle(times float32, align render.Align, color render.Color) render.TextStyle {
+	return render.TextStyle{
+		Font: pixelFont, Size: times * fontSize, Color: color, Align: align, VAlign: render.Baseline,
+		Shadow: ink, ShadowOffset: at(0, times),
+	}
+}
+
+// drawText draws text in a textStyle.
 func drawText(pen render.Pen, text string, baseline engine.Vec2, times float32, align render.Align, color render.Color) {
-	style := render.TextStyle{Font: pixelFont, Size: times * fontSize, Color: ink, Align: align, VAlign: render.Baseline}
-	pen.Text(text, baseline.Add(at(0, times)), style)
-	style.Color = color
-	pen.Text(text, baseline, style)
+	pen.Text(text, baseline, textStyle(times, align, color))
 }
 
 // digits is strconv.Itoa, but small enough to inline, which leaves the text on the caller's stack.

@@ -143,7 +143,7 @@ func TestThePresentationFollowsALoad(t *testing.T) {
 	g.lose()
 	g.Step(gameOverDelay)
 	must(t, over.Take(g.App))
-	effects := archetype.NewQuery1[Effect](g.View())
+	effects := archetype.NewQuery1[Rise](g.View())
 	equal(t, "effects are showing", effects.Count() > 0, true)
 	g.choose("Title")
 	g.choose("Settings")
@@ -159,6 +159,33 @@ func TestThePresentationFollowsALoad(t *testing.T) {
 	must(t, over.Restore(g.App))
 	g.Step(1)
 	equal(t, "the focus once over", g.focus(), "Play again")
+}
+
+func TestEffectsEndInTimeOrWithANewRound(t *testing.T) {
+	app := launched(t, defaults())
+	var particles *render.Particles
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		particles = render.ParticlesOf(s)
+		return func() {}
+	})
+	g := start(t, app).clearSky()
+	points := archetype.NewQuery1[render.Text](g.View())
+	shown := func() string { return fmt.Sprint(points.Count(), particles.Count()) }
+	scoreAndLand := func() {
+		g.earn()
+		g.drop(Red, 50, -1, 0)
+		g.Step(2)
+		equal(t, "the points, and the spark with the impact", shown(), "1 2")
+	}
+
+	scoreAndLand()
+	for range second {
+		must(t, g.Frame(g.Period())) // no time passes in the frames of Step
+	}
+	equal(t, "after a second", shown(), "0 0")
+	scoreAndLand()
+	g.order(Start)
+	equal(t, "in a new round", shown(), "0 0")
 }
 
 func TestSteadyPlayAllocatesNothing(t *testing.T) {
