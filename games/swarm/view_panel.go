@@ -77,7 +77,7 @@ func drawPanel(s *engine.System) func() {
 		lastFrame = now
 
 		const left, right = margin + padding, margin + padding + graphWidth
-		pen.Rect(rect(margin, margin, graphWidth+2*padding, panelHeight), 10, render.Material{Fill: render.Hex(0x0d1022).Alpha(0.82)})
+		pen.Rect(render.RectAt(margin, margin, graphWidth+2*padding, panelHeight), 10, render.Material{Fill: render.Hex(0x0d1022).Alpha(0.82)})
 		var digits [32]byte // a string no longer than this is made without allocating
 		entities := append(appendCount(digits[:0], swarm.count()), " entities"...)
 		pen.Text(string(entities), at(left, 26), render.TextStyle{Size: 20, Bold: true, Color: bright})
@@ -123,20 +123,16 @@ func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
 	style.Align = render.Right
 	pen.Text(string(appendMillis(append(digits[:0], "0 to "...), top)), corner.Add(at(graphWidth, 0)), style)
 
-	plot := rect(corner.X, corner.Y+16, graphWidth, graphHeight)
+	plot := render.RectAt(corner.X, corner.Y+16, graphWidth, graphHeight)
 	pen.Rect(plot, 0, render.Material{Fill: bright.Alpha(0.05)})
 	for i := range m.len() {
 		r := m.ago(i)
 		height := graphHeight * min(r.millis/top, 1)
-		pen.Rect(rect(plot.Max.X-float32(i+1), plot.Max.Y-height, 1, height), 0, render.Material{Fill: r.storage.color()})
+		pen.Rect(render.RectAt(plot.Max.X-float32(i+1), plot.Max.Y-height, 1, height), 0, render.Material{Fill: r.storage.color()})
 	}
 }
 
 func at(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
-
-func rect(x, y, width, height float32) render.Rect {
-	return render.Rect{Min: at(x, y), Max: at(x+width, y+height)}
-}
 
 // appendCount writes n, which is not negative, with commas.
 func appendCount(text []byte, n int) []byte {
