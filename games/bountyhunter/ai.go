@@ -27,6 +27,10 @@ const (
 	StashBounty                 // driving home
 )
 
+func (t Task) String() string {
+	return [...]string{"spawned", "find bounty", "wander", "move to bounty", "bounty collected", "stash bounty"}[t]
+}
+
 // Brain is all that a computer player remembers.
 type Brain struct {
 	State     fsm.State[Task]

@@ -105,6 +105,8 @@ const (
 	Purple
 )
 
+func (k Kind) String() string { return [...]string{"green", "red", "orange", "purple"}[k] }
+
 // The actions that a player can hold down.
 const (
 	Left engine.Action = iota
