@@ -154,9 +154,14 @@ func launcherAt(x int) func(image.Image) bool {
 	return showing(launcherSprite, x, fieldHeight-launcherY)
 }
 
-// inMenu looks for the outline of the focus.
+// inMenu looks for an edge of the focus's outline. Balls have the same colour, but are narrower.
 func inMenu(picture image.Image) bool {
-	return pixels(picture, ice, image.Rect(100, 60, 220, 400)) > 200
+	for y := 60; y < 400; y++ {
+		if pixels(picture, ice, image.Rect(100, y, 220, y+1)) > 2*boxSide {
+			return true
+		}
+	}
+	return false
 }
 
 // hold keeps a key down until something shows. If the machine is so slow that the round ends first, it plays another.
