@@ -61,7 +61,7 @@ func hang(st *mapStage) (g gallery) {
 		particles := render.ParticlesOf(s)
 		kind := &render.ParticleKind{Sprite: render.Sprite{Image: frame, Size: vec(21, 21)}, Life: only(99), Colors: opaque}
 		particles.Burst(kind, render.Burst{At: vec(-170, -150), Count: 1})
-		return func() { looks.Of(g.back).Tint = green }
+		return func() { looks.Get(g.back).Tint = green }
 	})
 	st.draw = func(c *render.Canvas) {
 		pen := c.World(2)
