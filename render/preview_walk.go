@@ -126,7 +126,7 @@ func (v *viewer) addRecords(c *chunk, children bool) {
 	b := v.builder
 	p := v.cull(c, children)
 	if v.walk.halvings > 0 {
-		rows := append(b.rows[:0], p.rows...) // p.rows may be allRows
+		rows := b.rows[:copy(b.rows, p.rows)] // p.rows may be allRows
 		p.rows = slices.DeleteFunc(rows, func(row int32) bool { return v.leavesOut(p.entities[row]) })
 		b.findLooks(p)
 	}

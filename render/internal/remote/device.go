@@ -99,23 +99,30 @@ func truth(b bool) int {
 	return 0
 }
 
-// MaxTextureSide implements gpu.Device, as do the methods below.
+// MaxTextureSide implements gpu.Device.
 func (d *Device) MaxTextureSide() int { return d.maxSide }
-func (d *Device) GLSLHeader() string  { return d.header }
-func (d *Device) Err() error          { return nil }
 
+// GLSLHeader implements gpu.Device.
+func (d *Device) GLSLHeader() string { return d.header }
+
+// Err implements gpu.Device.
+func (d *Device) Err() error { return nil }
+
+// NewTexture implements gpu.Device.
 func (d *Device) NewTexture(spec gpu.TextureSpec) (gpu.Texture, error) {
 	d.names++
 	d.ints(opNewTexture, d.names, int(spec.Format), spec.Size.X, spec.Size.Y, spec.Layers, truth(spec.Smooth), truth(spec.Repeat))
 	return gpu.Texture(d.names), nil
 }
 
+// WriteTexture implements gpu.Device.
 func (d *Device) WriteTexture(t gpu.Texture, layer int, area image.Rectangle, texels []byte) {
 	d.ints(opWriteTexture, int(t), layer)
 	d.rectangle(area)
 	d.blob(texels)
 }
 
+// DeleteTexture implements gpu.Device.
 func (d *Device) DeleteTexture(t gpu.Texture) { d.ints(opDeleteTexture, int(t)) }
 
 // NewProgram cannot fail, since only the page has a compiler.
@@ -132,22 +139,31 @@ func (d *Device) NewProgram(vertex, fragment string) (gpu.Program, []gpu.Uniform
 	return gpu.Program(d.names), uniforms, nil
 }
 
+// DeleteProgram implements gpu.Device.
 func (d *Device) DeleteProgram(p gpu.Program) { d.ints(opDeleteProgram, int(p)) }
-func (d *Device) Use(p gpu.Program)           { d.ints(opUse, int(p)) }
 
+// Use implements gpu.Device.
+func (d *Device) Use(p gpu.Program) { d.ints(opUse, int(p)) }
+
+// SetFloats implements gpu.Device.
 func (d *Device) SetFloats(u gpu.Uniform, values [4]float32) {
 	d.ints(opSetFloats, int(u.Location))
 	d.floats(values[:1+u.Type-gpu.Float]) // Vec2, Vec3 and Vec4 follow Float
 }
 
+// SetMatrix implements gpu.Device.
 func (d *Device) SetMatrix(u gpu.Uniform, value mgl32.Mat3) {
 	d.ints(opSetFloats, int(u.Location))
 	d.floats(value[:])
 }
 
+// SetInt implements gpu.Device.
 func (d *Device) SetInt(u gpu.Uniform, value int32) { d.ints(opSetInt, int(u.Location), int(value)) }
-func (d *Device) Bind(unit int, t gpu.Texture)      { d.ints(opBind, unit, int(t)) }
 
+// Bind implements gpu.Device.
+func (d *Device) Bind(unit int, t gpu.Texture) { d.ints(opBind, unit, int(t)) }
+
+// DrawInto implements gpu.Device.
 func (d *Device) DrawInto(t gpu.Texture, _ int) error {
 	if t != 0 {
 		return errors.New("the inspector's page cannot draw into a texture")
@@ -155,11 +171,13 @@ func (d *Device) DrawInto(t gpu.Texture, _ int) error {
 	return nil
 }
 
+// Clear implements gpu.Device.
 func (d *Device) Clear(color [4]float32) {
 	d.ints(opClear)
 	d.floats(color[:])
 }
 
+// Draw implements gpu.Device.
 func (d *Device) Draw(call gpu.Call) {
 	b := call.Blend
 	d.ints(opDraw, int(call.Primitive), call.First, call.Count)
