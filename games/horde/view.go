@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/audio"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/ui"
@@ -40,6 +41,10 @@ func present(app *engine.App) {
 	engine.Resource[render.Screen](view).Resolution = image.Pt(viewWidth, viewHeight)
 	(*engine.Resource[render.MapLayers](view))["Props"] = render.MapLayer{Layer: walkerLayer, ByY: true}
 	ui.Of(view).Theme = theme()
+	launcher.OnMessage(app, func(m *launcher.Message) {
+		m.Style.Font = font
+		m.Style.Size = 10
+	})
 	view.Spawn(
 		render.Camera{Layers: render.LayersUpTo(numberLayer), Background: ink},
 		render.Framing{Tag: render.Tagged[Hero](app), MinZoom: 1, Bounds: render.RectAt(-mapWidth/2, -mapWidth/2, mapWidth, mapWidth)},

@@ -68,6 +68,9 @@ func showOffers(s *engine.System) func() {
 					}
 				}
 			})
+			if gui.Canceled() {
+				s.Command(0, Pause(true))
+			}
 		}
 	}
 }

@@ -101,6 +101,16 @@ func TestALateDashChoosesNothing(t *testing.T) {
 	want(t, "the number of offers", g.hero(0).Offers.Count, 3)
 }
 
+func TestEscapeLeadsFromTheOffersToThePauseMenuAndBack(t *testing.T) {
+	g := onTitle(t)
+	g.tap(input.KeyEnter)
+	g.offer()
+	g.tap(input.KeyEscape)
+	want(t, "the pause menu", g.run.Paused, true)
+	g.tap(input.KeyEscape, input.KeyEnter)
+	want(t, "the pause once an offer is taken", g.paused(), false)
+}
+
 func TestAGuestSeesOnlyItsOwnOffers(t *testing.T) {
 	g := onTitle(t)
 	*engine.Resource[netplay.Status](g.View()) = netplay.Status{Online: true, Playing: true, Seat: 1}
