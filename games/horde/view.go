@@ -58,6 +58,7 @@ func present(app *engine.App) {
 
 	atNight := engine.In(Night)
 	app.Add(engine.Sample, bindSeats)
+	app.Add(engine.Sample, aimWithMouse)
 	app.Add(engine.Sample, readKeys)
 	app.Add(engine.Draw, playMusic)
 	app.Add(engine.Draw, lightNight)
@@ -89,20 +90,6 @@ func bindSeats(s *engine.System) func() {
 	party := engine.ReadResource[Party](s.Sim())
 	network := engine.ReadResource[netplay.Status](s)
 	bindings := engine.Resource[input.Bindings](s)
-	state := engine.ReadResource[input.State](s)
-	screen := engine.ReadResource[render.Screen](s)
-	heroes := newHeroQuery(s.Sim())
-	// aim makes the pointer a rounded direction, and only while it aims, since each change costs a match a rollback.
-	aim := func(pointer engine.Vec2) engine.Vec2 {
-		const step = math.Pi / 64
-		for hero, at := range heroes.All() {
-			if hero.Seat == network.Seat && state.Held(input.MouseLeft) {
-				angle := screen.ToWorld(pointer).Sub(at.Vec()).Angle()
-				return engine.Direction(step * float32(math.Round(float64(angle/step))))
-			}
-		}
-		return engine.Vec2{}
-	}
 	bound := 0
 	return func() {
 		players := party.Players
@@ -113,13 +100,33 @@ func bindSeats(s *engine.System) func() {
 			return
 		}
 		bound = players
-		bindings.BindPointer(0, aim)
 		bindings.Assign(0, players-1) // a lone gamepad goes to the player without the mouse
 		bindings.Assign(1, 0)
 		bindings.Bind(0, joined(gamepadKeys, seatKeys[0], seatKeys[1]))
 		bindings.Bind(1, nil)
 		for seat := range seats * (players - 1) {
 			bindings.Bind(seat, joined(gamepadKeys, seatKeys[seat]))
+		}
+	}
+}
+
+// aimWithMouse makes the pointer a rounded direction from the hero, and zero unless its button is held. Online, each
+// change of the pointer costs a rollback.
+func aimWithMouse(s *engine.System) func() {
+	const step = math.Pi / 64
+	network := engine.ReadResource[netplay.Status](s)
+	state := engine.ReadResource[input.State](s)
+	screen := engine.ReadResource[render.Screen](s)
+	heroes := newHeroQuery(s.Sim())
+	var aim engine.Vec2
+	engine.Resource[input.Bindings](s).BindPointer(0, func(engine.Vec2) engine.Vec2 { return aim })
+	return func() {
+		aim = engine.Vec2{}
+		for hero, at := range heroes.All() {
+			if hero.Seat == network.Seat && state.Held(input.MouseLeft) {
+				angle := screen.ToWorld(state.Pointer()).Sub(at.Vec()).Angle()
+				aim = engine.Direction(step * float32(math.Round(float64(angle/step))))
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -170,6 +171,22 @@ func TestTheEndingOffersAnotherNight(t *testing.T) {
 	g.Step(guardTicks)
 	g.click("Play again")
 	want(t, "the outcome", g.run.Outcome, Undecided)
+}
+
+func TestThePresentationPassesCheckedMode(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays for a while")
+	}
+	g := onTitle(t)
+	g.SetChecked(true)
+	g.click("Two players")
+	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 1, Blades: 1, Firebomb: 1, Frost: 1, Storm: 1}
+	g.put("The Lich", 0, 20)
+	input.DevicesOf(g.App).Press(input.MouseLeft)
+	g.Step(second)
+	g.offer()
+	g.tap(input.KeyEscape)
+	want(t, "the warnings", strings.Join(g.Warnings(), "\n"), "")
 }
 
 func TestAFightShowsNumbersAndSparksAndAWarmFrameAllocatesNothing(t *testing.T) {
