@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"image/color"
 	"io"
 	"net/http"
 	"reflect"
@@ -16,11 +17,12 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
 )
 
-// A request is a method, a path and perhaps a body. $ship and $crate stand for entities, $Position and
-// $Velocity for components' ids, and $level for the latest level that was downloaded.
+// A request is a method, a path and perhaps a body. $ship, $crate and $flag stand for entities, $Position, $Velocity and
+// $Flag for components' ids, and $level for the latest level that was downloaded.
 var requests = []string{
 	`GET /`,
 	`GET /icon.svg`,
@@ -40,9 +42,12 @@ var requests = []string{
 	`POST /api/entities {"text":"ship","with":[$Position],"without":[],"columns":[$Position],"limit":10}`,
 	`POST /api/entity {"entity":$ship,"open":{}}`,
 	`POST /api/entity {"entity":$crate}`,
+	`POST /api/entity {"entity":$flag}`,
+	`POST /api/entities {"with":[$Flag],"only":true,"limit":10}`,
 	`POST /api/assets {}`,
 	`POST /api/resources {"open":{}}`,
 	`POST /api/scene {"view":{"min":{"x":-9,"y":-9},"max":{"x":9,"y":9}},"selected":$ship,"by":$Position}`,
+	`POST /api/picture {"view":{"min":{"x":-9,"y":-9},"max":{"x":9,"y":9}},"by":$Position}`,
 	`POST /api/selection {"entities":[$ship,$crate],"by":$Position}`,
 	`POST /api/within {"box":{"min":{"x":-9,"y":-9},"max":{"x":9,"y":9}},"by":$Position}`,
 	`POST /api/memory {}`,
@@ -51,6 +56,10 @@ var requests = []string{
 	`POST /api/events {}`,
 	`POST /api/edit {"op":"field","entity":$ship,"component":$Position,"path":["X"],"action":"set","text":"2"}`,
 	`POST /api/edit {"op":"field","resource":"resource $Score","path":["Points"],"text":"2"}`,
+	`POST /api/edit {"op":"field","entity":$ship,"component":$Position,"path":["X"],"action":"step","text":"1"}`,
+	`POST /api/edit {"op":"field","entity":$flag,"component":$Flag,"path":["Team"],"action":"choose","text":"blue"}`,
+	`POST /api/edit {"op":"field","entity":$flag,"component":$Flag,"path":["Tint"],"text":"#ff8800"}`,
+	`POST /api/edit {"op":"field","entity":$flag,"component":$Flag,"path":["Image"],"text":"flag.png"}`,
 	`POST /api/edit {"op":"move","entity":$ship,"at":{"x":1,"y":1},"gesture":"drag"}`,
 	`POST /api/edit {"op":"shift","entities":[$ship],"offset":{"x":1,"y":0},"step":1,"axis":"x"}`,
 	`POST /api/edit {"op":"turn","entities":[$ship],"angle":1}`,
@@ -66,6 +75,13 @@ var requests = []string{
 	`POST /api/edit {"op":"undo"}`,
 	`POST /api/status {}`,
 	`POST /api/edit {"op":"redo"}`,
+	`POST /api/time {"action":"back"}`,
+	`POST /api/status {}`,
+	`POST /api/edit {"op":"spawn"}`,
+	`POST /api/status {}`,
+	`POST /api/recover {"action":"redo","remedy":""}`,
+	`POST /api/recover {"action":"discard"}`,
+	`POST /api/recover {"action":"dismiss"}`,
 	`POST /api/level $level`,
 	`POST /api/level?replace $level`,
 	`POST /api/time {"action":"play"}`,
@@ -75,6 +91,12 @@ var requests = []string{
 type (
 	Score struct{ Points int }
 	Tock  struct{}
+	Team  uint8
+	Flag  struct {
+		Team  Team
+		Tint  color.NRGBA
+		Image asset.Image
+	}
 )
 
 // client talks to the inspector of a small game.
@@ -136,8 +158,12 @@ func newClient(t *testing.T) *client {
 		t.Fatal(err)
 	}
 	inspect.Offer(app, "barrel", prefab)
+	flag := w.Spawn(Flag{})
+	inspect.OfferValue(app, "red", Team(0))
+	inspect.OfferValue(app, "blue", Team(1))
 	archetype.Of[engine.Rotation](w) // so that a level can hold these
 	archetype.Of[engine.ChildOf](w)
+	archetype.Of[Flag](w)
 	position := componentID[engine.Position](w)
 	velocity := componentID[engine.Velocity](w)
 	app.Add(engine.Update, func(s *engine.System) func() {
@@ -162,7 +188,7 @@ func newClient(t *testing.T) *client {
 	}
 	return &client{t: t, inspector: inspector, names: strings.NewReplacer(
 		"$ship", fmt.Sprintf("%q", ship), "$crate", fmt.Sprintf("%q", crate), "$Score", module+"docs_test.Score",
-		"$Position", position, "$Velocity", velocity,
+		"$Position", position, "$Velocity", velocity, "$flag", fmt.Sprintf("%q", flag), "$Flag", componentID[Flag](w),
 	)}
 }
 
