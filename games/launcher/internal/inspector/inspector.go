@@ -66,6 +66,7 @@ func (f *feature) start(r *core.Run) error {
 	if err != nil {
 		return cli.InFlag("inspect", err)
 	}
+	offered := offerMenus(r.App)
 	options := inspect.Options{
 		Addr:     f.address,
 		Game:     r.Game.Name,
@@ -73,7 +74,7 @@ func (f *feature) start(r *core.Run) error {
 		Replay:   r.Playback,   // nil unless a replay drives the game
 		Over:     r.Loop.AtEnd, // reports whether the run has reached -ticks or the game's end
 		Preview:  render.Preview(r.App),
-		Validate: validator(r),
+		Validate: validator(r, offered),
 		Log:      func(message string) { r.Say("%s", message) },
 	}
 	if earlier := core.ReloadingOf(r).Inspection; earlier.Port != "" { // under colonnade dev, an open page carries on
@@ -86,7 +87,6 @@ func (f *feature) start(r *core.Run) error {
 		options.Outlines = outlines(physics.Outlines(r.App))
 	}
 
-	offerMenus(r.App)
 	inspector, err := inspect.Open(r.App, options)
 	if err != nil {
 		return cli.InFlag("inspect", err)

@@ -39,7 +39,7 @@ func TestEveryEnumerationHasItsNames(t *testing.T) {
 	api := read(t, "../../../../docs/api.txt")
 	constants := regexp.MustCompile(`(?m)^(\S+): const (\w+) ([A-Z]\w*) = (\d+)$`).FindAllStringSubmatch(api, -1)
 	offers := map[string][]string{} // by the first constant
-	for _, m := range regexp.MustCompile(`offerFrom\(app, (\S+), "(.*)"\)`).FindAllStringSubmatch(read(t, "menus.go"), -1) {
+	for _, m := range regexp.MustCompile(`offerFrom\(e, (\S+), "(.*)"\)`).FindAllStringSubmatch(read(t, "menus.go"), -1) {
 		offers[m[1]] = strings.Split(m[2], ", ")
 	}
 	names := map[string]string{} // by the type and the value
@@ -77,8 +77,9 @@ func startEditing(t *testing.T, settings physics.Settings, components ...any) ed
 	app := engine.New(engine.Options{})
 	physics.Install(app, settings)
 	entity := app.Sim().Spawn(components...)
-	offerMenus(app)
-	inspector, err := inspect.Open(app, inspect.Options{})
+	offered := offerMenus(app)
+	validate := func(value any) error { return offered.check(reflect.ValueOf(value).Elem()) }
+	inspector, err := inspect.Open(app, inspect.Options{Validate: validate})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -178,6 +179,18 @@ func TestDrawnShapesAreEditedByTheirArguments(t *testing.T) {
 	check[render.Shape](e, "set Sweep 3", render.Sector(1, 0, 3))
 	check[render.Shape](e, "choose . triangle", render.Triangle(engine.Vec2{X: -1}, engine.Vec2{X: 1}, engine.Vec2{Y: 1}))
 	check[render.Shape](e, "set C.X 4", render.Triangle(engine.Vec2{X: -1}, engine.Vec2{X: 1}, engine.Vec2{X: 4, Y: 1}))
+}
+
+func TestWhatDrawingWouldFailOnIsRefused(t *testing.T) {
+	e := startEditing(t, physics.Settings{}, render.BlendAdd, render.Occluder{})
+	check[render.Blend](e, "set . 3", render.BlendScreen)
+	check[render.Blend](e, "step . 1", "there is no Blend 4")
+
+	check[render.Occluder](e, "choose Shape circle", render.Occluder{Shape: render.Circle(1)})
+	check[render.Occluder](e, "choose . polygon", render.Occluder{Points: []engine.Vec2{{X: -1}, {X: 1}, {Y: 1}}})
+	check[render.Occluder](e, "delete Points 0", "at least 3")
+	check[render.Occluder](e, "choose . chain", render.Occluder{Points: []engine.Vec2{{X: -1}, {X: 1}}, Chain: true})
+	check[render.Occluder](e, "insert Points ", render.Occluder{Points: []engine.Vec2{{X: -1}, {X: 1}, {}}, Chain: true})
 }
 
 func TestEveryKeyIsOnItsMenu(t *testing.T) {

@@ -14,11 +14,14 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
-// validator returns the function with which the inspector checks edited values: by the rules of physics, and by the
-// game's Validate.
-func validator(r *core.Run) func(value any) error {
+// validator returns the function with which the inspector checks edited values: by the engine's enumerations, by the rules
+// of physics, and by the game's Validate.
+func validator(r *core.Run, offered enumerations) func(value any) error {
 	hasPhysics := physics.Installed(r.App)
 	return func(value any) error {
+		if err := offered.check(reflect.ValueOf(value).Elem()); err != nil {
+			return err
+		}
 		if hasPhysics {
 			if err := physics.Validate(r.App.Sim(), value); err != nil {
 				return err
