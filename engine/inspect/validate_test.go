@@ -87,7 +87,9 @@ func TestAValueThatWouldFailLaterIsRefusedInChromium(t *testing.T) {
 
 	t.Log("a resource has a Validate of its own")
 	b.do(chromedp.Navigate(launch(t, program.WithoutCgo(t, "swarm"), "-entities", "100").url + "#resources"))
-	b.refuses("Rules.Entities", "9000000", "must be from 1 to 8000000, not 9000000")
+	b.typeInto(box("Rules.Entities"), "9000000"+kb.Enter)
+	equal(t, "the message", b.wait(`$('.problem', 'must be').textContent`), "Entities must be from 1 to 8000000, not 9000000")
+	b.do(chromedp.KeyEvent(kb.Escape))
 	b.waitFor("Rules.Entities", "100")
 	b.wait(`$('#undo').disabled`)
 }

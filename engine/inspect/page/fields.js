@@ -25,7 +25,8 @@ export function makeField(first, target, path, {title = first.name, before = nul
   let node = first;
 
   function setProblem(steps, message) {
-    if (message) problems.set(steps.join(), [...steps, message].join(' '));
+    const subject = message.startsWith(steps.at(-1) + ' ') ? [] : steps; // a rule's message may name the part itself
+    if (message) problems.set(steps.join(), [...subject, message].join(' '));
     else problems.delete(steps.join());
     setText(problem, [...problems.values()].join('\n'));
   }
