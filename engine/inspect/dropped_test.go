@@ -38,7 +38,7 @@ func TestDroppedEditsAreMadeAgainOnTheRightEntities(t *testing.T) {
 	}
 
 	losses := ask[struct{ Losses []string }](r, "recover", args{"action": "redo"}).Losses
-	equal(t, "the losses", strings.Join(losses, "; "), "despawn "+post.String()+": its entity was born in the dropped ticks")
+	equal(t, "the losses", strings.Join(losses, "; "), "despawn "+post.String()+": it names an entity that was not alive before the dropped ticks")
 	equal(t, "the entities", r.world.Len(), 4)
 	equal(t, "the undone edit", valueOf[engine.Position](r, picker).Y, 0)
 	equal(t, "the place of the picker's friend", valueOf[engine.Position](r, valueOf[Basket](r, picker).Friend), engine.Position{X: 3})
@@ -58,6 +58,46 @@ func TestAnEditInThePastSetsTheLaterOnesAside(t *testing.T) {
 	ask[any](r, "recover", args{"action": "discard"})
 	equal(t, "edits that are still dropped", len(r.status().Dropped), 0)
 	equal(t, "the place", valueOf[engine.Position](r, picker), engine.Position{Y: 2})
+}
+
+func TestAReferenceToAnEntityOfTheDroppedTicksIsNotMadeAgain(t *testing.T) {
+	r, picker := newOrchard(t)
+	r.ticks(2)
+	r.app.Command(0, Shake{1})
+	r.ticks(1)
+	var apple archetype.Entity
+	for row := range archetype.NewQuery1[Apple](r.world).Rows() {
+		apple = row.Entity()
+	}
+	r.set(picker, "Basket.Friend", apple.String())
+	r.seek(1)
+	friend := valueOf[Basket](r, picker).Friend
+	r.time("play")
+	r.app.Command(0, Shake{1}) // another apple, with the same ID
+	r.ticks(1)
+
+	losses := ask[struct{ Losses []string }](r, "recover", args{"action": "redo"}).Losses
+	equal(t, "how many are not made again", len(losses), 1)
+	equal(t, "the friend", valueOf[Basket](r, picker).Friend, friend)
+}
+
+func TestAQuickLoadNamesTheEditsThatItLoses(t *testing.T) {
+	r, picker := newOrchard(t)
+	var saved engine.Snapshot
+	if err := saved.Take(r.app); err != nil {
+		t.Fatal(err)
+	}
+	r.ticks(5)
+	r.set(picker, "Position.X", "1")
+	r.seek(2)
+	r.set(picker, "Position.Y", "2")
+	r.seek(1)
+	if err := saved.Restore(r.app); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "what is lost", strings.Join(r.status().Forgotten, "; "), "set Picker: Position.X; set Picker: Position.Y")
+	ask[any](r, "recover", args{"action": "dismiss"})
+	equal(t, "what is still listed", len(r.status().Forgotten), 0)
 }
 
 func TestARewindDropsNoWorkInChromium(t *testing.T) {

@@ -186,12 +186,16 @@ func (i *Inspector) offeredRemedy() (string, edit.Step) {
 
 // recoveryRequest is the use of a button in one of the page's banners.
 type recoveryRequest struct {
-	Action string // mend, redo (the dropped edits) or discard (them)
+	Action string // mend, redo (the dropped edits), discard (them) or dismiss (the list of forgotten ones)
 	Remedy string // for mend, the label that the user has seen
 }
 
 // recovery applies a failure's remedy, or deals with the edits that playing on from the past has dropped.
 func (i *Inspector) recovery(r recoveryRequest) (any, error) {
+	if r.Action == "dismiss" { // it changes no game, so network play allows it
+		i.history.Dismiss()
+		return new(edited), nil
+	}
 	if err := i.editableNow(); err != nil {
 		return nil, err
 	}
@@ -208,7 +212,7 @@ func (i *Inspector) recovery(r recoveryRequest) (any, error) {
 		i.history.TakeDropped()
 		return new(edited), nil
 	}
-	return nil, errors.New("the action must be mend, redo or discard")
+	return nil, errors.New("the action must be mend, redo, discard or dismiss")
 }
 
 func (i *Inspector) mend(seen string) (*edited, error) {

@@ -164,7 +164,7 @@ type status struct {
 	Failure, Refusal, NoHistory, Undo, Redo string
 	Remedy                                  string
 	Searching                               bool
-	Later, Dropped                          []string
+	Later, Dropped, Forgotten               []string
 }
 
 func (r *rig) status() status { r.t.Helper(); return ask[status](r, "status", nil) }

@@ -29,9 +29,11 @@ type status struct {
 	Remedy    string `json:"remedy,omitempty"`
 	Searching bool   `json:"searching,omitempty"`
 
-	// The labels of the edits after the present position, and of those that were dropped with the ticks around them.
-	Later   []string `json:"later,omitempty"`
-	Dropped []string `json:"dropped,omitempty"`
+	// The labels of the edits after the present position, of those that were dropped with the ticks around them, and of
+	// those of either kind that were lost when the history began again.
+	Later     []string `json:"later,omitempty"`
+	Dropped   []string `json:"dropped,omitempty"`
+	Forgotten []string `json:"forgotten,omitempty"`
 
 	// The slider's range and position, and why there is no history, if so.
 	First     int    `json:"first"`
@@ -59,6 +61,7 @@ func (i *Inspector) status(none) (any, error) {
 	s.Undo, s.Redo = i.history.Journal().Labels()
 	s.Later = i.history.Later()
 	s.Dropped = i.history.Dropped()
+	s.Forgotten = i.history.Forgotten()
 	if f := i.timeControl.failure; f != nil {
 		s.Failure = f.err.Error()
 		s.Remedy, _ = i.offeredRemedy()

@@ -15,6 +15,7 @@ export function showBanners(s) {
 
   showEdits('later', s.later, 'made after this tick. Playing or editing from here sets aside');
   showEdits('dropped', s.dropped, 'set aside with the later ticks');
+  showEdits('forgotten', s.forgotten, 'lost with the history, since the game has replaced its world');
 }
 
 function showEdits(id, labels = [], what) {
@@ -37,3 +38,4 @@ async function recover(request) {
 $('failure-undo').onclick = ({target}) => recover({action: 'mend', remedy: target.textContent});
 $('redo-dropped').onclick = () => recover({action: 'redo'});
 $('discard-dropped').onclick = () => recover({action: 'discard'});
+$('dismiss-forgotten').onclick = () => recover({action: 'dismiss'});

@@ -11,16 +11,16 @@ import (
 )
 
 // This file keeps the edits of a dropped future: the ticks that are forgotten when a rewound game goes on. The game may
-// have given that future's entity IDs to other entities since. So an edit is made again only on an entity that was alive
-// when the two timelines parted, or on one that such an edit has spawned again.
+// have given that future's entity IDs to other entities since. So an edit is made again only if each entity that it
+// names was alive when the two timelines parted, or has been spawned again by such an edit.
 
-var errUnborn = errors.New("its entity was born in the dropped ticks")
+var errUnborn = errors.New("it names an entity that was not alive before the dropped ticks")
 
 // Dropped holds the edits of one dropped future.
 type Dropped struct {
 	future       Journal
 	made, undone []*Record
-	unborn       map[archetype.Entity]bool // the entities that they change, and that were not alive at the parting
+	unborn       map[archetype.Entity]bool // the entities that they name, and that were not alive at the parting
 }
 
 // Drop returns the edits that a future has and the present lacks. alive must describe the present world.
@@ -28,14 +28,14 @@ func Drop(future, present Journal, alive func(archetype.Entity) bool) Dropped {
 	d := Dropped{future: future, unborn: map[archetype.Entity]bool{}}
 	d.made, d.undone = future.Since(present)
 	note := func(e archetype.Entity) archetype.Entity {
-		d.unborn[e] = !alive(present.Follow(e))
+		d.unborn[e] = !e.IsZero() && !alive(present.Follow(e))
 		return e
 	}
 	for _, r := range d.made {
 		if _, restores := r.change.(Restore); restores {
 			break // the later edits are of the restored entities, which come back under the same IDs
 		}
-		retarget(r.change, note, nil)
+		retarget(r.change, note)
 	}
 	return d
 }
@@ -86,12 +86,7 @@ func (d Dropped) Redo(journal func() Journal, apply func(Step) (Change, error)) 
 
 // translate returns a change of the future as it applies to the present.
 func (d Dropped) translate(c Change, respawned map[archetype.Entity]archetype.Entity) (_ Change, err error) {
-	mention := func(e *archetype.Entity) {
-		if now, ok := respawned[d.future.Follow(*e)]; ok {
-			*e = now
-		}
-	}
-	target := func(e archetype.Entity) archetype.Entity {
+	translated := retarget(c, func(e archetype.Entity) archetype.Entity {
 		now, ok := respawned[d.future.Follow(e)]
 		if ok {
 			return now
@@ -100,53 +95,34 @@ func (d Dropped) translate(c Change, respawned map[archetype.Entity]archetype.En
 			err = errUnborn
 		}
 		return e
-	}
-	translated := retarget(c, target, mention)
+	})
 	return translated, err
 }
 
-// retarget returns a copy of a change, in which target has replaced each entity that it acts on. Unless mention is nil, it
-// is called with each entity in the value that the change sets.
-func retarget(change Change, target func(archetype.Entity) archetype.Entity, mention func(*archetype.Entity)) Change {
-	all := func(entities []archetype.Entity) []archetype.Entity {
-		entities = slices.Clone(entities)
-		for n, e := range entities {
-			entities[n] = target(e)
-		}
-		return entities
-	}
-	mentioning := func(v reflect.Value) reflect.Value {
-		if mention == nil {
-			return v
-		}
-		return value.Clone(value.Own(v), mention)
-	}
-
+// retarget returns a copy of a change, in which replace has replaced each entity that it acts on or stores.
+func retarget(change Change, replace func(archetype.Entity) archetype.Entity) Change {
+	visit := func(e *archetype.Entity) { *e = replace(*e) }
 	switch c := change.(type) {
 	case Field:
-		if !c.Resource.IsValid() {
-			c.Entity = target(c.Entity)
-		}
-		c.Value = mentioning(c.Value)
+		visit(&c.Entity)
+		c.Value = value.Clone(value.Own(c.Value), visit)
 		return c
 	case Add:
-		c.Entity = target(c.Entity)
+		visit(&c.Entity)
 		return c
 	case Remove:
-		c.Entity = target(c.Entity)
+		visit(&c.Entity)
 		return c
 	case Enable:
-		c.Entity = target(c.Entity)
+		visit(&c.Entity)
 		return c
-	case Despawn:
-		return Despawn(all(c))
-	case Clone:
-		return Clone(all(c))
+	case Despawn, Clone: // lists of entities
+		return value.Clone(value.Own(reflect.ValueOf(c)), visit).Interface().(Change)
 	case Transform:
 		c.Group = new(*c.Group)
 		c.Group.Members = slices.Clone(c.Group.Members)
 		for n := range c.Group.Members {
-			c.Group.Members[n].Entity = target(c.Group.Members[n].Entity)
+			visit(&c.Group.Members[n].Entity)
 		}
 		return c
 	}

@@ -49,6 +49,12 @@ func (h *History) Dropped() (labels []string) {
 	return labels
 }
 
+// Forgotten describes the later and the dropped edits that Reset has lost, until Dismiss.
+func (h *History) Forgotten() []string { return h.forgotten }
+
+// Dismiss empties the list of forgotten edits.
+func (h *History) Dismiss() { h.forgotten = nil }
+
 // TakeDropped returns the edits that have been dropped, and forgets them.
 func (h *History) TakeDropped() []edit.Dropped {
 	dropped := h.dropped

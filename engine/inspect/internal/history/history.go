@@ -45,6 +45,7 @@ type History struct {
 	journal   edit.Journal     // the undo and redo stacks at position
 
 	dropped      []edit.Dropped // the edits of the futures that have been dropped, the oldest first
+	forgotten    []string       // the labels of the later and the dropped edits that Reset has lost
 	failedInputs []engine.Input // of the latest tick that failed
 
 	keyframeCost time.Duration // how long the latest keyframe took
@@ -76,12 +77,14 @@ type keyframe struct {
 // New begins a history. Its keyframes may take budget bytes.
 func New(app *engine.App, budget int) *History {
 	h := &History{app: app, budget: budget}
-	h.Reset()
+	h.restart()
 	return h
 }
 
-// Reset forgets everything, for when the simulation has been changed without the history.
+// Reset forgets everything, for when the simulation has been changed without the history. The edits that were waiting to be
+// made again go too, since their entities' IDs may now name others. See [History.Forgotten].
 func (h *History) Reset() {
+	h.forgotten = slices.Concat(h.forgotten, h.Dropped(), h.Later())
 	h.journal = edit.Journal{}
 	h.dropped = nil
 	h.restart()
