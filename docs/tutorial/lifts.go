@@ -1,11 +1,10 @@
 package main
 
 import (
-	"math"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/engine/fmath"
 	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/physics"
 	"github.com/colonnade-engine/colonnade/render"
@@ -28,7 +27,7 @@ func swing(s *engine.System) func() {
 	return func() {
 		for lift, velocity := range lifts.All() {
 			lift.Phase += float64(s.Delta())
-			pace := float32(math.Cos(lift.Phase))
+			pace := float32(fmath.Cos(lift.Phase))
 			*velocity = engine.Velocity{X: lift.Across * pace, Y: lift.Up * pace}
 		}
 	}
