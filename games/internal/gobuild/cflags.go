@@ -38,8 +38,10 @@ func (s *settings) wrapPkgConfig(cmd *exec.Cmd) (remove func()) {
 	if err != nil {
 		return func() {}
 	}
-	script := filepath.Join(folder, "pkg-config")
-	err = os.WriteFile(script, pkgConfigScript, 0o700)
+	script, err := filepath.Abs(filepath.Join(folder, "pkg-config")) // the go command runs it in another folder
+	if err == nil {
+		err = os.WriteFile(script, pkgConfigScript, 0o700)
+	}
 	if err == nil && !strings.Contains(script, `"`) { // the go command reads quotes, but no escapes
 		cmd.Env = append(cmd.Env, `PKG_CONFIG="`+script+`"`, "COLONNADE_QUICK_CFLAGS="+QuickCFlags)
 	}

@@ -80,8 +80,18 @@ func (b *Builder) Build(ctx context.Context, pkg, output string) error {
 		flags = append(flags, stripping+" -buildid=") // the later flag counts
 	}
 	args := slices.Concat(flags, []string{"-o", output, "--", pkg})
-	_, err := run(ctx, b.command(ctx, "build", args...))
+	cmd := b.command(ctx, "build", args...)
+	collectLess(cmd)
+	_, err := run(ctx, cmd)
 	return err
+}
+
+// collectLess keeps the compiler and the linker from collecting garbage until they are large, unless the user has
+// tuned the collector. A small game's build is over by then.
+func collectLess(cmd *exec.Cmd) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		cmd.Env = append(cmd.Env, "GOGC=off", "GOMEMLIMIT=1GiB")
+	}
 }
 
 // quickFlags returns the flags of go build that shorten a rebuild. They change nothing for the program's imports.

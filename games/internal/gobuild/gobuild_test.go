@@ -91,6 +91,18 @@ func TestFlagsYieldToTheUsersAndKeepTheFingerprint(t *testing.T) {
 	}
 }
 
+func TestTheCollectorIsTunedUnlessTheUserHasDoneSo(t *testing.T) {
+	for _, given := range [][2]string{{"", ""}, {"50", ""}, {"", "200MiB"}} {
+		t.Setenv("GOGC", given[0])
+		t.Setenv("GOMEMLIMIT", given[1])
+		var cmd exec.Cmd
+		collectLess(&cmd)
+		if slices.Contains(cmd.Env, "GOGC=off") != (given == [2]string{}) {
+			t.Errorf("with %q, it adds %q", given, cmd.Env)
+		}
+	}
+}
+
 func TestOnlyStalePackagesAreCompiledAndCgoComesFirst(t *testing.T) {
 	t.Setenv("CGO_ENABLED", "0")
 	builder := Builder{Dir: module(t, map[string]string{
