@@ -20,12 +20,13 @@ dev:
 build: warm
 	go build .
 
-test: warm
+test:
+	@go tool colonnade warm ./...
 	go test ./...
 
 # The first build is much quicker this way, and shows its progress. Later go commands use what it has compiled.
 warm:
-	@go tool colonnade warm ./...
+	@go tool colonnade warm .
 `
 
 // firstCommands returns the lines that play and test a new game, on the given system. Each is quick as a first build.
