@@ -119,6 +119,10 @@ func TestEditsActOnTheRunningWorld(t *testing.T) {
 		_, place, _ := strings.Cut(window("getwindowgeometry"), "\n") // the first line has the window's number
 		return place
 	}
+	hasFocus := func() bool {
+		focused, _ := game.command("xdotool", "getwindowfocus", "-f").Output() // it fails while no window has the focus
+		return string(focused) == window()
+	}
 	window("windowsize", "--sync", "480", "270", "windowmove", "--sync", "100", "150")
 	placed := geometry()
 
@@ -156,6 +160,7 @@ func TestEditsActOnTheRunningWorld(t *testing.T) {
 	d.carriesOn("thousand", "renamed", 1000, " Best:0")
 
 	// The keys reach the new window, which has been given the old one's focus.
+	d.until("the focus", hasFocus)
 	game.run("xdotool", "key", "h")
 	d.await("network play does not work under colonnade dev")
 	game.run("xdotool", "key", "F12")
@@ -170,10 +175,8 @@ func TestEditsActOnTheRunningWorld(t *testing.T) {
 	d.await("the last good world is kept")
 	game.edit("meter.go", `= -1; panic("a wrong rule")`, "+= 7", "renamed:", "mended:")
 	d.carriesOn("renamed", "mended", 7, " Best:0")
-	if got := geometry(); got != placed {
-		t.Errorf("the window was at\n%sand is at\n%s", placed, got)
-	}
-	if game.run("xdotool", "getwindowfocus", "-f") == window() {
+	d.until("the window to be at\n"+placed, func() bool { return geometry() == placed })
+	if hasFocus() {
 		t.Error("after a failure, the new window has taken the focus")
 	}
 
@@ -181,6 +184,7 @@ func TestEditsActOnTheRunningWorld(t *testing.T) {
 	d.await(fmt.Sprintf(`back from tick \d+ to tick %d,`, tick)) // the same as before the edits
 
 	window("windowactivate", "--sync")
+	d.until("the focus", hasFocus)
 	game.run("xdotool", "key", "shift+F12")
 	d.await(`started afresh\n(.*\n)*?mended: tick 1, run 1, \{Total:7 Best:0\}`)
 	xvfb.Find(t, display, "metered").AskToClose()
@@ -211,7 +215,7 @@ func TestDevLeavesNoProcess(t *testing.T) {
 	}{
 		{"Ctrl-C", makeDev, "", "", syscall.SIGINT},
 		{"SIGKILL of dev, with a hung game", goTool, "HANG=1", "colonnade", syscall.SIGKILL},
-		{"SIGKILL of make", makeDev, "", "make", syscall.SIGKILL},
+		{"SIGKILL of make in a build", makeDev, building, "make", syscall.SIGKILL},
 		{"SIGTERM in a build", goTool, building, "colonnade", syscall.SIGTERM},
 		{"SIGHUP in a build", goTool, building, "", syscall.SIGHUP},
 		{"SIGKILL of dev in a build", goTool, building, "colonnade", syscall.SIGKILL},
