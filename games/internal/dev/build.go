@@ -55,21 +55,28 @@ func (s *session) startBuild(ctx context.Context) {
 	started := &build{cancel: cancel, result: make(chan buildResult, 1)}
 	s.build = started
 	s.settled = nil
-	name := s.watcher.project.programName()
+	if s.headers.update(s.edited) {
+		s.mustList = true
+	}
+	clear(s.edited)
+	known := s.watcher.project
+	mustList := s.mustList
 	go func() {
 		defer cancel()
-		started.result <- s.runBuild(ctx, name)
+		started.result <- s.runBuild(ctx, known, mustList)
 	}()
 }
 
 // runBuild runs on its own goroutine. Of the session, it uses only the options, the folder and the builder.
-func (s *session) runBuild(ctx context.Context, name string) (result buildResult) {
+func (s *session) runBuild(ctx context.Context, known *project, mustList bool) (result buildResult) {
 	start := time.Now()
 	// An edit may have brought new modules or embedded files. If listing them fails, so does the build, which says why.
 	var listing sync.WaitGroup
-	var found *project
-	listing.Go(func() { found, _ = s.list(ctx) })
-	result.program, result.err = s.compile(ctx, name)
+	found := known
+	if mustList {
+		listing.Go(func() { found, _ = s.list(ctx) })
+	}
+	result.program, result.err = s.compile(ctx, known.programName())
 	listing.Wait()
 
 	result.project = found

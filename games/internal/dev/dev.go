@@ -53,6 +53,10 @@ type session struct {
 	builder gobuild.Builder
 	watcher *watcher
 
+	edited   map[string]bool // the paths that have changed since the latest build began
+	headers  headers
+	mustList bool // the watcher's project may be out of date
+
 	settled <-chan time.Time // fires when a build is due; nil unless the source has changed
 	build   *build           // nil unless one is running
 	program program          // the latest that was built; zero before the first
@@ -82,7 +86,7 @@ func Run(ctx context.Context, o Options) error {
 	}
 	defer watcher.close()
 
-	s := &session{Options: o, folder: folder, watcher: watcher}
+	s := &session{Options: o, folder: folder, watcher: watcher, edited: map[string]bool{}, headers: headers{}}
 	s.builder = gobuild.Builder{Dir: o.Dir, Tags: o.Tags, Progress: o.Stderr, NoBuildID: true}
 	err = s.run(ctx)
 	if ctx.Err() != nil {
@@ -126,10 +130,13 @@ func (s *session) handleNext(ctx context.Context, typed <-chan string) error {
 			s.say("warning: %v", err)
 		}
 		if changed {
+			s.edited[event.Name] = true
 			s.noteChange()
 		}
 	case err := <-s.watcher.files.Errors:
 		s.say("warning: some changes may have been missed: %v", err)
+		s.mustList = true
+		clear(s.headers)
 		s.noteChange()
 	case <-s.buildIsDue():
 		s.startBuild(ctx)
@@ -172,6 +179,7 @@ func (s *session) finishBuild(ctx context.Context, result buildResult) error {
 		result.program.remove()
 		return nil
 	}
+	s.mustList = result.project == nil
 	if result.err != nil {
 		s.say("the build failed; %s\n%v", s.meanwhile(), result.err)
 		s.setProblem(result.err.Error())

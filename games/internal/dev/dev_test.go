@@ -86,6 +86,46 @@ func TestAnEditRestartsTheBuild(t *testing.T) {
 	}
 }
 
+func TestTheSourceIsListedAgainOnlyAfterAnEditOfAHeader(t *testing.T) {
+	w := newWorkshop(t)
+	realGo, err := exec.LookPath("go")
+	check(t, err)
+	w.write("bin/go", fmt.Sprintf("#!/bin/sh\necho $1 >>%s/verbs\nexec %s \"$@\"\n", w.root, realGo))
+	t.Setenv("PATH", w.path("bin")+":"+os.Getenv("PATH"))
+	r := w.start(Options{})
+	r.await("playing first")
+	w.write("game/main.go", mainOf(`launcher.Main("second")`))
+	r.await("playing second")
+
+	w.write("verbs", "")
+	w.write("game/main.go", mainOf(`launcher.Main("third")`))
+	r.await("playing third")
+	if verbs, _ := os.ReadFile(w.path("verbs")); string(verbs) != "build\n" {
+		t.Errorf("after an edit of a function, the go command was asked for %q", verbs)
+	}
+
+	w.write("game/main.go", "package main\n\nfunc main() {}\n")
+	r.await("does not use the launcher")
+	w.write("game/main.go", "package main\n\nfunc main() { println() }\n")
+	r.await("does not use the launcher")
+}
+
+func TestAHeaderHasWhatGoListReads(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "main.go")
+	source := "//go:build a\n\npackage main\n\nimport \"embed\"\n\nconst speed = 1\n\n//go:embed art\nvar files embed.FS\n"
+	known := headers{}
+	changes := func(text string) bool {
+		check(t, os.WriteFile(file, []byte(text), 0o600))
+		return known.update(map[string]bool{file: true})
+	}
+	for word, want := range map[string]bool{"build a": true, "main": true, `"embed`: true, "art": true, "import": true, "speed": false} {
+		changes(source)
+		if got := changes(strings.Replace(source, word, word+"x", 1)); got != want {
+			t.Errorf("an edit of %q gave %v", word, got)
+		}
+	}
+}
+
 func TestAHungGameIsKilledAndAFailedOneAwaited(t *testing.T) {
 	w := newWorkshop(t)
 	w.write("game/main.go", mainOf(`launcher.Main("hung")`))
@@ -96,6 +136,8 @@ func TestAHungGameIsKilledAndAFailedOneAwaited(t *testing.T) {
 	r.await("the game failed (exit status 2); the last good world is kept")
 	r.enter("back\n")
 	r.await("the game failed")
+	w.write("game/main.go", mainOf(`launcher.Main("exit")`))
+	r.await("the game called os.Exit; the latest world that it had stored is kept")
 
 	w.write("game/main.go", mainOf(`launcher.Main("hung")`))
 	r.await("playing hung")

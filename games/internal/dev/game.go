@@ -160,7 +160,7 @@ func (s *session) stopGame(ctx context.Context, verb devproto.Verb) exit {
 	switch {
 	case exited:
 	case ended.Stage == devproto.NotLaunched:
-		s.say("the program never called launcher.Main or launcher.Play, so it was killed, and no world is carried over")
+		s.say("the program never called launcher.Main or launcher.Play, so it was killed; any world from before it is kept")
 	case verb == devproto.HandOver:
 		s.say("the game did not answer, so it was killed; the latest world that it had stored is kept")
 	default:
@@ -199,6 +199,8 @@ func (s *session) afterExit(ended exit) error {
 		return s.startGame(devproto.Afresh)
 	case ended.state.Success() && ended.Stage == devproto.NotLaunched:
 		return fmt.Errorf("%s ended without calling launcher.Main or launcher.Play", s.watcher.project.programName())
+	case ended.state.Success() && ended.Stage == devproto.Opened && ended.Ending == "":
+		s.say("the game called os.Exit; the latest world that it had stored is kept for the next edit, or type go or quit")
 	case ended.state.Success():
 		s.over = true
 	case ended.Ending == devproto.Quit:

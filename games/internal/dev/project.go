@@ -108,9 +108,8 @@ func (p *project) add(listed listedPackage) {
 		return
 	}
 	p.packages = append(p.packages, listed)
-	if !slices.Contains(p.roots, listed.Module.Dir) {
-		p.roots = slices.Insert(p.roots, 0, listed.Module.Dir) // the game's own package is listed last
-	}
+	p.roots = slices.DeleteFunc(p.roots, func(root string) bool { return root == listed.Module.Dir })
+	p.roots = slices.Insert(p.roots, 0, listed.Module.Dir) // the game's own package is listed last, so its module comes first
 }
 
 // check refuses what cannot be a game. It lets a package with mistakes pass, since the build describes those.

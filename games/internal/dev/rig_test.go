@@ -31,6 +31,9 @@ func Main(game string) {
 		}
 	}
 	println("playing", game, Version, len(os.Args)-1, start)
+	if game == "exit" {
+		os.Exit(0)
+	}
 	for line := make([]byte, 4096); ; {
 		n, _ := os.Stdin.Read(line)
 		print("heard ", string(line[:n]))
