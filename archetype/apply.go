@@ -50,7 +50,7 @@ func (w *World) applyQueues() {
 // applyQueue applies the scope's own calls, until one must wait for a spawn.
 func (s *scope) applyQueue() {
 	if s.tally != nil {
-		defer s.tally.addApplying(time.Now())
+		defer s.tally.addFlushing(time.Now())
 	}
 	w := s.world
 	for len(s.ownQueue.calls) > 0 && s.ownQueue.applyNext() {

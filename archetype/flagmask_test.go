@@ -60,7 +60,7 @@ func TestLoopsFindTheRunsBetweenDisabledRows(t *testing.T) {
 			got = append(got, row.Entity())
 		}
 		same(t, "the rows", got, want...)
-		equal(t, "the tally", tally, archetype.Tally{Rows: uint64(len(want)), Runs: uint64(len(wantRuns))})
+		equal(t, "the tally", tally, archetype.Tally{Rows: uint64(len(want)), Stretches: uint64(len(wantRuns))})
 		equal(t, "the count", q.Count(), len(want))
 		for chunk := range q.Chunks() {
 			same(t, "the run", chunk.Entities(), want[:wantRuns[0]]...)

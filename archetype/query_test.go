@@ -268,7 +268,7 @@ func TestALongLoopVisitsEachRowOnce(t *testing.T) {
 		}
 	}
 	visit(n, func(int) {})
-	equal(t, "the tally", tally, archetype.Tally{Rows: n, Runs: 41})
+	equal(t, "the tally", tally, archetype.Tally{Rows: n, Stretches: 41})
 
 	const last = 21*storage.ChunkRows + 3
 	tally = archetype.Tally{}
@@ -279,7 +279,7 @@ func TestALongLoopVisitsEachRowOnce(t *testing.T) {
 			entitiesOf(changed)
 		}
 	})
-	equal(t, "the tally after a break", tally, archetype.Tally{Rows: last + 1, Runs: 22})
+	equal(t, "the tally after a break", tally, archetype.Tally{Rows: last + 1, Stretches: 22})
 	marked := entitiesOf(changed)
 	equal(t, "the last row that was marked", marked[len(marked)-1], entities[last])
 }

@@ -16,11 +16,11 @@ import (
 
 // times holds the measurements of one system's runs.
 type times struct {
-	runs           uint64
-	total, longest time.Duration
-	last           time.Duration
-	rows, rowRuns  uint64        // what its loops have visited in those runs; see App.MeasureLoops
-	expected       time.Duration // the estimated length of the next run, for deciding whether to run in parallel
+	runs            uint64
+	total, longest  time.Duration
+	last            time.Duration
+	rows, stretches uint64        // what its loops have visited in those runs; see App.MeasureLoops
+	expected        time.Duration // the estimated length of the next run, for deciding whether to run in parallel
 }
 
 func (t *times) add(took time.Duration) {
@@ -59,11 +59,11 @@ type SystemInfo struct {
 	// of its phase. The options [Flush], [After] and [Before] cause that.
 	Flush bool
 
-	// Rows counts the rows that the system's loops have visited, and RowRuns the runs of neighbouring rows that those
-	// lay in. Applying is the real time that its queued changes have taken, which is not part of Total. All three are
+	// Rows counts the rows that the system's loops have visited, and Stretches the ranges of neighbouring rows that those
+	// lay in. Flushing is the real time that its queued changes have taken, which is not part of Total. All three are
 	// zero without [App.MeasureLoops].
-	Rows, RowRuns uint64
-	Applying      time.Duration
+	Rows, Stretches uint64
+	Flushing        time.Duration
 }
 
 // Schedule is an app's systems, in the order that decides their result.
@@ -129,8 +129,8 @@ func (s *System) info() SystemInfo {
 		Longest:   s.times.longest,
 		Simulated: s.simulated(),
 		Rows:      s.times.rows,
-		RowRuns:   s.times.rowRuns,
-		Applying:  s.tally.Applying,
+		Stretches: s.times.stretches,
+		Flushing:  s.tally.Flushing,
 	}
 }
 

@@ -95,7 +95,7 @@ func (s *System) perform(start time.Duration) (end time.Duration) {
 
 	// Loops outside the work are not timed, so their rows must not count. The app itself runs an Interpolator's queries.
 	s.tally.Rows = 0
-	s.tally.Runs = 0
+	s.tally.Stretches = 0
 
 	s.working = true
 	s.runWork()
@@ -103,7 +103,7 @@ func (s *System) perform(start time.Duration) (end time.Duration) {
 	end = time.Since(epoch)
 	s.times.add(end - start)
 	s.times.rows += s.tally.Rows
-	s.times.rowRuns += s.tally.Runs
+	s.times.stretches += s.tally.Stretches
 	return end
 }
 

@@ -52,11 +52,11 @@ func TestMeasuredLoopsAreCountedForTheirSystem(t *testing.T) {
 	must(t, err)
 	for name, want := range map[string][2]uint64{"all": {2499, 4}, "parallel": {2499, 4}, "draw": {2499, 4}, "first": {1, 1}, "count": {}, "spawn": {}} {
 		system := schedule[slices.IndexFunc(schedule, func(s engine.SystemInfo) bool { return s.Name == name })]
-		if got := [2]uint64{system.Rows, system.RowRuns}; got != want {
+		if got := [2]uint64{system.Rows, system.Stretches}; got != want {
 			t.Errorf("%s has the rows and runs %v, want %v", name, got, want)
 		}
-		if name != "spawn" && system.Applying != 0 {
-			t.Errorf("%s queued nothing, which took %v to apply", name, system.Applying)
+		if name != "spawn" && system.Flushing != 0 {
+			t.Errorf("%s queued nothing, which took %v to apply", name, system.Flushing)
 		}
 	}
 }

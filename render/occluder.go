@@ -28,9 +28,9 @@ type Occluder struct {
 // Wall adds a thin wall for this frame, which stops light from both sides.
 func (c *Canvas) Wall(from, to engine.Vec2) { c.lights().AddSegment(from, to, batch.TwoSided) }
 
-// Edge adds a wall for this frame that stops only the light from its left, as seen on the way from from to to. So edges
+// OneSidedWall adds a wall for this frame that stops only the light from its left, as seen on the way from from to to. So walls
 // that run anticlockwise round a solid leave its face lit, as an [Occluder] does, and clockwise ones leave it dark.
-func (c *Canvas) Edge(from, to engine.Vec2) { c.lights().AddSegment(from, to, batch.OneSided) }
+func (c *Canvas) OneSidedWall(from, to engine.Vec2) { c.lights().AddSegment(from, to, batch.OneSided) }
 
 // check returns what is wrong with the Occluder of an entity.
 func (o *Occluder) check(e archetype.Entity, hasShape bool) error {

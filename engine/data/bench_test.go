@@ -14,7 +14,7 @@ import (
 func BenchmarkFiles(b *testing.B) {
 	for _, numbers := range []int{10_000, 100_000, 1_000_000} {
 		g := newGame(b, folderWith(b, "level.sum", strings.Repeat("12 7 ", numbers/2)), 0, engine.Options{})
-		files := sums.In(g.Sim())
+		files := sums.FilesOf(g.Sim())
 		version := files.Open("level.sum")
 		var state engine.Snapshot
 		for _, work := range []struct {
@@ -41,7 +41,7 @@ func BenchmarkOpenFiles(b *testing.B) {
 	for _, count := range []int{1, 100, 1000} {
 		g := newGame(b, folderWith(b, "level.sum", "1"), 0, engine.Options{})
 		for i := 1; i < count; i++ {
-			sums.In(g.Sim()).Open(strconv.Itoa(i))
+			sums.FilesOf(g.Sim()).Open(strconv.Itoa(i))
 		}
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
 			for b.Loop() {

@@ -9,7 +9,7 @@
 //	var mazes = data.NewFormat("maze", readMaze)
 //
 //	mazes.Install(app)                  // while the simulation is built
-//	files := mazes.In(s)                // in a set-up function
+//	files := mazes.FilesOf(s)           // in a set-up function
 //	version := files.Open("first.maze") // in a system's work
 //	maze := files.Get(version)
 //
@@ -89,8 +89,8 @@ func (f *Format[T]) Installed(in engine.Scope) bool {
 	return store != nil && store.Format(f.untyped.Name) == &f.untyped
 }
 
-// In returns an accessor to keep, for a system of either world. Outside systems, pass app.Sim() or app.View().
-func (f *Format[T]) In(in engine.Scope) Files[T] {
+// FilesOf returns an accessor to keep, for a system of either world. Outside systems, pass app.Sim() or app.View().
+func (f *Format[T]) FilesOf(in engine.Scope) Files[T] {
 	if !f.Installed(in) {
 		panic(fmt.Sprintf("data: In %q: the app lacks that format; call its Install while the simulation is built", f.untyped.Name))
 	}

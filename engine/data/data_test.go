@@ -43,7 +43,7 @@ func TestTheVersionIsOfTheValueAndNotOfTheBytes(t *testing.T) {
 
 func TestSpellingsOfAPathAreOneFile(t *testing.T) {
 	g := newGame(t, folderWith(t, "level.sum", "1"), 0, engine.Options{})
-	files := sums.In(g.Sim())
+	files := sums.FilesOf(g.Sim())
 	for _, path := range []string{"./level.sum", "/level.sum", `a\..\level.sum`} {
 		if files.Open(path) != files.Open("level.sum") {
 			t.Errorf("%s is another file", path)
@@ -114,7 +114,7 @@ func TestThePresentationChangesNoState(t *testing.T) {
 	g := newGame(t, folderWith(t, "level.sum", "1", "sky.sum", "7"), 0, engine.Options{})
 	var level, sky int
 	g.Add(engine.Draw, func(s *engine.System) func() {
-		files := sums.In(s.Sim())
+		files := sums.FilesOf(s.Sim())
 		return func() {
 			level = files.Get(files.Open("level.sum")).Numbers[0]
 			sky = files.Get(files.Open("sky.sum")).Numbers[0]
@@ -136,7 +136,7 @@ func TestAPausedGameTakesEdits(t *testing.T) {
 	engine.PauseOf(g.Sim()).Turn(true)
 	g.edit("level.sum", "2")
 	g.run(1)
-	if files := sums.In(g.Sim()); files.Get(files.Open("level.sum")).Numbers[0] != 2 || g.tally.Total != 0 {
+	if files := sums.FilesOf(g.Sim()); files.Get(files.Open("level.sum")).Numbers[0] != 2 || g.tally.Total != 0 {
 		t.Error("the edit waits, or the game is not paused")
 	}
 }
@@ -175,7 +175,7 @@ func TestSystemsOpenFilesInParallel(t *testing.T) {
 		g := newGame(t, folderWith(t, "level.sum", "1", "0", "1", "1", "2", "2", "3"), 1, engine.Options{Workers: workers})
 		for i := range 6 {
 			g.Add(engine.Update, func(s *engine.System) func() {
-				files := sums.In(s)
+				files := sums.FilesOf(s)
 				total := engine.Local[int](s)
 				return func() {
 					time.Sleep(200 * time.Microsecond) // long enough for the scheduler to use its workers
@@ -208,7 +208,7 @@ func TestAWarmTickAndARollbackAllocateNothing(t *testing.T) {
 
 func TestMisuseNamesTheCure(t *testing.T) {
 	app := engine.New(engine.Options{})
-	wantPanic(t, "call its Install", func() { sums.In(app.Sim()) })
+	wantPanic(t, "call its Install", func() { sums.FilesOf(app.Sim()) })
 	sums.Install(app)
 	sums.Install(app)
 	wantPanic(t, "another format of that name", func() { data.NewFormat("sum", readSum).Install(app) })

@@ -93,10 +93,10 @@ func newGame(t testing.TB, folder string, firstTick uint64, o engine.Options) *g
 	sums.Install(g.App)
 	g.tally = engine.Resource[Tally](g.Sim())
 	if firstTick == 0 {
-		sums.In(g.Sim()).Open("level.sum")
+		sums.FilesOf(g.Sim()).Open("level.sum")
 	}
 	g.Add(engine.Update, func(s *engine.System) func() {
-		files := sums.In(s)
+		files := sums.FilesOf(s)
 		tally := engine.Resource[Tally](s)
 		return func() {
 			if s.Ticks() < firstTick {

@@ -199,7 +199,7 @@ func TestAGuestCannotSendAnEdit(t *testing.T) {
 func TestGuestsJoinWithEitherVersionOfFilesThatAreEditedWhileTheHostWaits(t *testing.T) {
 	withFiles := func(level, other string) *game {
 		g := newGame(t, folderWith(t, "level.sum", level, "other.sum", other), 0, quickTicks)
-		sums.In(g.Sim()).Open("other.sum")
+		sums.FilesOf(g.Sim()).Open("other.sum")
 		return g
 	}
 	m := host(t, withFiles("1", "1"), netplay.Match{Peers: 2}, false)

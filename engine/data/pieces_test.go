@@ -55,7 +55,7 @@ func TestTheOldestVersionsAreForgottenButNotThoseInUse(t *testing.T) {
 	for version := range datafile.Version(count) {
 		must(t, datafile.Of(g.Sim()).AddRecorded(wholePiece(version+1, packed)))
 	}
-	if files := sums.In(g.Sim()); files.Get(1) != nil || files.Get(count).Numbers[0] != 7 {
+	if files := sums.FilesOf(g.Sim()); files.Get(1) != nil || files.Get(count).Numbers[0] != 7 {
 		t.Error("the wrong versions are kept")
 	}
 	g.run(1)

@@ -49,7 +49,7 @@ func Resource[T any](app *engine.App, file string, defaults ...T) *T {
 	r.format.untyped.Quiet = true // today's tuning is what a player expects
 	r.format.Install(app)
 
-	files := r.format.In(app.Sim())
+	files := r.format.FilesOf(app.Sim())
 	r.update(files, value)
 	files.store.Flush() // the rest of the game is about to be built from these values
 	app.Add(engine.PreUpdate, r.system, engine.Named("fill"+reflect.TypeFor[T]().Name()), engine.Priority(engine.First), engine.WhilePaused())
@@ -74,7 +74,7 @@ func (r *resource[T]) copy(to, from *T) {
 }
 
 func (r *resource[T]) system(s *engine.System) func() {
-	files := r.format.In(s)
+	files := r.format.FilesOf(s)
 	value := engine.Resource[T](s)
 	return func() { r.update(files, value) }
 }

@@ -37,7 +37,7 @@ func TestASaveGoesOnWithTodaysFile(t *testing.T) {
 
 	changed := newGame(t, folderWith(t, "level.sum", "10"), 1, engine.Options{SyncTest: true})
 	carryOver(t, old, changed)
-	if files := sums.In(changed.View()); files.Get(files.Open("level.sum")).Numbers[0] != 10 {
+	if files := sums.FilesOf(changed.View()); files.Get(files.Open("level.sum")).Numbers[0] != 10 {
 		t.Error("there is nothing to draw before the next tick")
 	}
 	changed.run(2)

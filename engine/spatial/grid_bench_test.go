@@ -33,7 +33,7 @@ func BenchmarkGridScenes(b *testing.B) {
 func BenchmarkGridSearch(b *testing.B) {
 	for _, n := range []int{10_000, 1_000_000} {
 		grid := builtGrid(even.world(n), 32)
-		var neighbours []Neighbour
+		var neighbours []Neighbor
 		step := engine.Vec2{X: 170, Y: 170}
 		for _, search := range []struct {
 			name string

@@ -148,15 +148,15 @@ func TestNearestMatchesBruteForce(t *testing.T) {
 			within := []float32{0, 40, 400, endless, endless}[r.IntN(5)]
 			k := []int{0, 1, 2, 7, 50, 1000}[r.IntN(6)]
 			except := items[r.IntN(len(items))].entity
-			var want []Neighbour
+			var want []Neighbor
 			for i := range items {
 				entry := items[i].entry()
 				distance := float32(gapTo(entry, float64(point.X), float64(point.Y)))
 				if distance <= within && entry.Entity != except {
-					want = append(want, Neighbour{entry, distance})
+					want = append(want, Neighbor{entry, distance})
 				}
 			}
-			slices.SortFunc(want, compareNeighbours)
+			slices.SortFunc(want, compareNeighbors)
 
 			if got := grid.AppendNearest(nil, k, point, within, except); !slices.Equal(got, want[:min(k, len(want))]) {
 				t.Fatalf("%s: the %d nearest to %v within %v are %v, want %v", s.name, k, point, within, got, want[:min(k, len(want))])

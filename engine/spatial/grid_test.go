@@ -161,7 +161,7 @@ func TestAWarmGridAllocatesNothing(t *testing.T) {
 		grid := NewGrid(w, 32)
 		few := builtGrid(w, 32, archetype.With[red]())
 		here, there := engine.Vec2{X: 900, Y: 900}, engine.Vec2{X: 2000, Y: 50}
-		var neighbours []Neighbour
+		var neighbours []Neighbor
 		var hits []Hit
 		found := 0
 		count := allocs.PerRun(1, func() {

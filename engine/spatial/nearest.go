@@ -10,14 +10,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Neighbour is an entity that [Grid.Nearest] or [Grid.AppendNearest] has found.
-type Neighbour struct {
+// Neighbor is an entity that [Grid.Nearest] or [Grid.AppendNearest] has found.
+type Neighbor struct {
 	Entry
 	Distance float32 // from the point to the entity's extent; 0 if the point is inside
 }
 
-// compareNeighbours puts the nearer first. Ties go to the lower entity, so the cells do not affect the answer.
-func compareNeighbours(a, b Neighbour) int {
+// compareNeighbors puts the nearer first. Ties go to the lower entity, so the cells do not affect the answer.
+func compareNeighbors(a, b Neighbor) int {
 	if a.Distance != b.Distance {
 		return cmp.Compare(a.Distance, b.Distance)
 	}
@@ -26,15 +26,15 @@ func compareNeighbours(a, b Neighbour) int {
 
 // Nearest returns the entity whose extent is nearest to a point, and at most within from it. within may be infinite.
 // The entity except is passed over, so that one of the crowd can look for another; pass the zero Entity for none.
-func (g *Grid) Nearest(point engine.Vec2, within float32, except archetype.Entity) (Neighbour, bool) {
-	var one [1]Neighbour
+func (g *Grid) Nearest(point engine.Vec2, within float32, except archetype.Entity) (Neighbor, bool) {
+	var one [1]Neighbor
 	found := g.crowd.nearest("Nearest", one[:], point, within, except)
 	return one[0], found == 1
 }
 
 // AppendNearest is [Grid.Nearest] for the nearest k. It appends them to list, nearest first, and returns that. There
 // are fewer than k if fewer are within reach. It allocates only if list lacks room for k more.
-func (g *Grid) AppendNearest(list []Neighbour, k int, point engine.Vec2, within float32, except archetype.Entity) []Neighbour {
+func (g *Grid) AppendNearest(list []Neighbor, k int, point engine.Vec2, within float32, except archetype.Entity) []Neighbor {
 	if k < 0 {
 		misuse(fmt.Sprint("AppendNearest ", k), "that is no count", "ask for 0 or more")
 	}
@@ -53,7 +53,7 @@ type shortlist struct {
 }
 
 // nearest fills best with the nearest entities, in order, and counts them.
-func (c *sortedCrowd) nearest(operation string, best []Neighbour, point engine.Vec2, within float32, except archetype.Entity) int {
+func (c *sortedCrowd) nearest(operation string, best []Neighbor, point engine.Vec2, within float32, except archetype.Entity) int {
 	c.freshness.check(operation)
 	list := shortlist{except: except, limit: within}
 	list.point.setCircle(operation, point, within)
@@ -66,12 +66,12 @@ func (c *sortedCrowd) nearest(operation string, best []Neighbour, point engine.V
 	c.misfits.walk(
 		func(bounds *region) bool { return float32(distanceTo(bounds, &list.point)) <= list.limit },
 		func(items []item) { list.offer(best, items) })
-	slices.SortFunc(best[:list.len], compareNeighbours)
+	slices.SortFunc(best[:list.len], compareNeighbors)
 	return list.len
 }
 
 // nearestInCells searches ever larger circles, until one is sure to hold the answer.
-func (c *sortedCrowd) nearestInCells(list *shortlist, best []Neighbour) {
+func (c *sortedCrowd) nearestInCells(list *shortlist, best []Neighbor) {
 	x, y := list.point.minX, list.point.minY
 	gapX := max(0, c.bounds.minX-x, x-c.bounds.maxX)
 	gapY := max(0, c.bounds.minY-y, y-c.bounds.maxY)
@@ -111,7 +111,7 @@ func gapBetween(before, after float64) float64 {
 }
 
 // offer adds the items that are nearer than the list's furthest, which is at the top of the heap.
-func (l *shortlist) offer(heap []Neighbour, items []item) {
+func (l *shortlist) offer(heap []Neighbor, items []item) {
 	for i := range items {
 		it := &items[i]
 		var r region
@@ -120,12 +120,12 @@ func (l *shortlist) offer(heap []Neighbour, items []item) {
 		if distance > l.limit || it.entity == l.except {
 			continue
 		}
-		found := Neighbour{it.entry(), distance}
+		found := Neighbor{it.entry(), distance}
 		switch {
 		case l.len < len(heap):
 			l.len++
 			siftUp(heap[:l.len], found)
-		case compareNeighbours(found, heap[0]) < 0:
+		case compareNeighbors(found, heap[0]) < 0:
 			siftDown(heap, found)
 		}
 		if l.len == len(heap) {
@@ -135,9 +135,9 @@ func (l *shortlist) offer(heap []Neighbour, items []item) {
 }
 
 // siftUp adds n to a heap whose last place is free. Package container/heap would box each value, which allocates.
-func siftUp(heap []Neighbour, n Neighbour) {
+func siftUp(heap []Neighbor, n Neighbor) {
 	at := len(heap) - 1
-	for at > 0 && compareNeighbours(heap[(at-1)/2], n) < 0 {
+	for at > 0 && compareNeighbors(heap[(at-1)/2], n) < 0 {
 		heap[at] = heap[(at-1)/2]
 		at = (at - 1) / 2
 	}
@@ -145,13 +145,13 @@ func siftUp(heap []Neighbour, n Neighbour) {
 }
 
 // siftDown replaces the top of a heap with n.
-func siftDown(heap []Neighbour, n Neighbour) {
+func siftDown(heap []Neighbor, n Neighbor) {
 	at := 0
 	for child := 1; child < len(heap); child = 2*at + 1 {
-		if child+1 < len(heap) && compareNeighbours(heap[child], heap[child+1]) < 0 {
+		if child+1 < len(heap) && compareNeighbors(heap[child], heap[child+1]) < 0 {
 			child++
 		}
-		if compareNeighbours(heap[child], n) < 0 {
+		if compareNeighbors(heap[child], n) < 0 {
 			break
 		}
 		heap[at] = heap[child]

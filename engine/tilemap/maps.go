@@ -52,7 +52,7 @@ func ReadOf(in engine.Scope) Maps {
 	engine.ReadResource[access](in)
 	return Maps{&accessor{
 		registry:  r,
-		files:     r.format.In(in),
+		files:     r.format.FilesOf(in),
 		maps:      archetype.ReadOf[Map](in),
 		positions: archetype.ReadOf[engine.Position](in),
 	}}

@@ -82,6 +82,6 @@ func lightBounties(s *engine.System) func() {
 // castShadow makes a polygon stop light. Its corners run anticlockwise.
 func castShadow(canvas *render.Canvas, corners ...engine.Vec2) {
 	for i, from := range corners {
-		canvas.Edge(from, corners[(i+1)%len(corners)])
+		canvas.OneSidedWall(from, corners[(i+1)%len(corners)])
 	}
 }

@@ -59,8 +59,8 @@ type armoury struct {
 	blasts engine.Writer[Blast]
 	zaps   engine.Writer[Zapped]
 
-	near   []spatial.Neighbour // scratch
-	struck []archetype.Entity  // scratch
+	near   []spatial.Neighbor // scratch
+	struck []archetype.Entity // scratch
 }
 
 func fireWeapons(s *engine.System) func() {
@@ -156,7 +156,7 @@ func (a *armoury) frost(w Weapon, from engine.Vec2) bool {
 // storm strikes the nearest enemy, and leaps on to the nearest that it has not struck.
 func (a *armoury) storm(w Weapon, from engine.Vec2) bool {
 	a.struck = a.struck[:0]
-	fresh := func(n spatial.Neighbour) bool { return !slices.Contains(a.struck, n.Entity) }
+	fresh := func(n spatial.Neighbor) bool { return !slices.Contains(a.struck, n.Entity) }
 	for reach := 2 * w.Radius; len(a.struck) < w.Count; reach = w.Radius {
 		a.near = a.grid.AppendNearest(a.near[:0], len(a.struck)+1, from, reach, archetype.Entity{})
 		i := slices.IndexFunc(a.near, fresh)

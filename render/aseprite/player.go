@@ -46,7 +46,7 @@ func newPlayer(s *engine.System) *player {
 	archetype.DynamicOf(s) // makes the system run alone, since a report calls the game's OnError
 	return &player{
 		installation: engine.Service[installation](s),
-		files:        sheets.In(s),
+		files:        sheets.FilesOf(s),
 		query:        archetype.NewQuery2[Animation, render.Sprite](s, archetype.Optional[render.Sprite]()),
 		sprites:      archetype.Of[render.Sprite](s),
 		entries:      map[entryKey]*entry{},

@@ -71,10 +71,10 @@ func writeStats(w io.Writer, systems engine.Schedule) {
 			fmt.Sprint(system.Runs),
 			fmt.Sprintf("%.1f", 1e6*system.Total.Seconds()/float64(max(system.Runs, 1))),
 			fmt.Sprintf("%.1f", 1e6*system.Longest.Seconds()),
-			ratio(1e6*system.Applying.Seconds(), system.Runs, 1),
+			ratio(1e6*system.Flushing.Seconds(), system.Runs, 1),
 			ratio(float64(system.Rows), system.Runs, 0),
 			ratio(1e9*system.Total.Seconds(), system.Rows, 1),
-			ratio(float64(system.Rows), system.RowRuns, 1),
+			ratio(float64(system.Rows), system.Stretches, 1),
 			system.Phase, system.Name)
 	}
 	_ = table.Flush() // a failure of standard error cannot be reported
@@ -82,7 +82,7 @@ func writeStats(w io.Writer, systems engine.Schedule) {
 	for _, system := range systems {
 		if shareOf(system, all) >= notableShare && isFragmented(system) {
 			fmt.Fprintf(w, "%s is fragmented: disabled rows, unchanged rows or small tables cut its loops into stretches of %s rows. "+
-				"If it skips rows, SortBy can put them together.\n", system.Name, ratio(float64(system.Rows), system.RowRuns, 1))
+				"If it skips rows, SortBy can put them together.\n", system.Name, ratio(float64(system.Rows), system.Stretches, 1))
 		}
 	}
 }
@@ -94,14 +94,14 @@ const (
 )
 
 // costOf returns the time of a system's work and of its queued changes.
-func costOf(system engine.SystemInfo) time.Duration { return system.Total + system.Applying }
+func costOf(system engine.SystemInfo) time.Duration { return system.Total + system.Flushing }
 
 func shareOf(system engine.SystemInfo, all time.Duration) float64 {
 	return costOf(system).Seconds() / max(all, 1).Seconds()
 }
 
 func isFragmented(system engine.SystemInfo) bool {
-	return system.Rows < shortStretch*system.RowRuns && system.RowRuns >= manyStretches*system.Runs
+	return system.Rows < shortStretch*system.Stretches && system.Stretches >= manyStretches*system.Runs
 }
 
 // ratio formats a quotient with the given number of decimals, or gives a dash if there was nothing to measure.

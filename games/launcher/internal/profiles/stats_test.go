@@ -12,8 +12,8 @@ func TestStatsPutTheSlowestFirst(t *testing.T) {
 	var got strings.Builder
 	writeStats(&got, engine.Schedule{
 		{Name: "idle", Phase: "OnEnter Over"},
-		{Name: "light", Phase: "Update", Runs: 10, Total: time.Millisecond, Longest: 200 * time.Microsecond, Rows: 20_000, RowRuns: 20, Applying: time.Millisecond},
-		{Name: "heavy", Phase: "Draw", Runs: 2, Total: 3 * time.Millisecond, Longest: 2 * time.Millisecond, Rows: 5000, RowRuns: 2000},
+		{Name: "light", Phase: "Update", Runs: 10, Total: time.Millisecond, Longest: 200 * time.Microsecond, Rows: 20_000, Stretches: 20, Flushing: time.Millisecond},
+		{Name: "heavy", Phase: "Draw", Runs: 2, Total: 3 * time.Millisecond, Longest: 2 * time.Millisecond, Rows: 5000, Stretches: 2000},
 	})
 	const want = ` share   total ms     runs   mean µs    max µs  flush µs      rows   ns/row  stretch  phase         system
  60.0%       3.00        2    1500.0    2000.0         -      2500    600.0      2.5  Draw          heavy
