@@ -80,8 +80,8 @@ func importerOf(t *testing.T, positions *token.FileSet) types.Importer {
 	}
 	const format = "{{.ImportPath}} {{.Export}}"
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", format, "embed", "fmt", "math", "testing",
-		"../../archetype", "../../engine", "../../engine/asset", "../../engine/audio", "../../engine/enginetest", "../../engine/tilemap",
-		"../../physics", "../../input", "../../render", "../../render/ui", "../../games/launcher")
+		"../../archetype", "../../engine", "../../engine/asset", "../../engine/audio", "../../engine/enginetest", "../../engine/fmath",
+		"../../engine/tilemap", "../../physics", "../../input", "../../render", "../../render/ui", "../../games/launcher")
 	list.Stderr = os.Stderr
 	exports := map[string]string{}
 	for line := range strings.Lines(string(must(list.Output())(t))) {
