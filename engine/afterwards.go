@@ -5,7 +5,9 @@ package engine
 // the app. An error from fn ends the tick or frame.
 func (s *System) Afterwards(fn func(*App) error) {
 	s.checkPresenting("Afterwards")
-	s.app.afterwards = append(s.app.afterwards, fn)
+	if !s.spectates() {
+		s.app.afterwards = append(s.app.afterwards, fn)
+	}
 }
 
 // runAfterwards calls the functions that [System.Afterwards] has queued, and stops at the first error. failure is the

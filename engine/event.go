@@ -196,6 +196,9 @@ func addReader(in Scope, own key.Key, events eventList) eventReader {
 	}
 	queue.cursors = append(queue.cursors, cursor)
 	r := eventReader{queue.events, cursor}
+	if w.app.spectating() {
+		w.app.spectator.adoptReader(r)
+	}
 	if owner := ownerOf(in); owner != nil {
 		owner.eventReaders = append(owner.eventReaders, r)
 		if owner.group.phase == Startup {

@@ -18,6 +18,7 @@ type lifecycle struct {
 	switches      []switchState // the system's own switch, and then those of its sets
 	states        []func() bool // one for each In option: whether the world is in one of its states
 	pausable      bool          // the system stops while the simulation is paused
+	asleep        *bool         // nil unless the system is a Spectator's; true while that does not run
 	unconditional bool          // only the system's own switch and the pause decide, so due can take a short cut
 
 	enter, exit []func() // the hooks of OnEnter and OnExit
@@ -65,6 +66,9 @@ func (s *System) trackEntry() { s.entered = archetype.Variable[bool](s, s.key(ke
 func (s *System) due() bool {
 	if s.unconditional {
 		return s.switches[0].on() && (!s.pausable || !s.world.pause.on())
+	}
+	if s.spectates() && *s.asleep {
+		return false
 	}
 	switchedOn := true
 	for _, state := range s.switches {
@@ -174,7 +178,10 @@ func (a *App) Close() error {
 			if s.entered != nil && *s.entered {
 				*s.entered = false
 				for _, hook := range s.exit {
-					failures = append(failures, a.runExitHook(s, hook))
+					err := a.runExitHook(s, hook)
+					if !s.spectates() {
+						failures = append(failures, err)
+					}
 				}
 			}
 		}

@@ -65,6 +65,8 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 		misuse("Add", added, "there is no set-up function", "pass a func(*engine.System) func()")
 	case a.schedule.frozen:
 		misuse("Add", added, "the app has started", "add every system first")
+	case a.spectating() && g.world == a.sim:
+		return
 	}
 	s := &System{app: a, world: g.world, group: g, setup: setup, function: added.function}
 	s.identify(options)
@@ -77,6 +79,9 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 		if o.description != "" {
 			s.runOptions = append(s.runOptions, o.description)
 		}
+	}
+	if a.spectating() {
+		a.spectator.adoptSystem(s)
 	}
 	g.systems = append(g.systems, s)
 	g.world.systems = append(g.world.systems, s)
@@ -129,6 +134,9 @@ func (a *App) prepare() error {
 
 // setUp does the work of prepare.
 func (a *App) setUp() (err error) {
+	if a.spectator != nil {
+		a.spectator.sortSystems()
+	}
 	for _, g := range a.schedule.groups {
 		if err := g.sortSystems(); err != nil {
 			return err
@@ -140,13 +148,25 @@ func (a *App) setUp() (err error) {
 		g.deriveLabels(a.schedule.labels)
 		for _, s := range g.systems {
 			a.current = s
-			a.sim.Defer(func() { a.view.Defer(s.setUp) })
+			if s.spectates() {
+				a.spectator.setUp(s)
+			} else {
+				a.setUpSystem(s)
+			}
 		}
+	}
+	if a.spectator != nil {
+		a.spectator.checkSetUp()
+	}
+	for _, g := range a.schedule.groups {
 		g.divideIntoSegments()
 	}
 	a.warnOfUnmatchedRenames()
 	return errors.Join(a.sim.checkOwners(), a.view.checkOwners(), a.checkInboxes())
 }
+
+// setUpSystem sets a system up, and then applies the changes that it has queued.
+func (a *App) setUpSystem(s *System) { a.sim.Defer(func() { a.view.Defer(s.setUp) }) }
 
 // setUp calls the system's set-up function. It first gives the system a stage in each world, which records the
 // accessors that the system takes there. Afterwards it seals the stages, so that the system can take no more.

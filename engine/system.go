@@ -152,7 +152,7 @@ func (s *System) Quit() {
 		// The simulation quits by turning off the switch alive, which is simulated state, so a rollback undoes that.
 		controller{system: s}.submit("Quit", request{switchState: s.app.alive})
 	} else {
-		s.app.quit = true
+		s.app.Quit()
 	}
 }
 
