@@ -16,7 +16,16 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-func init() { variants["drifting"] = driftingGame }
+func init() {
+	variants["drifting"] = driftingGame
+	variants["blinded"] = func() Game[tinySettings] {
+		game := driftingGame()
+		game.Present = func(app *engine.App) {
+			app.Add(engine.Draw, func(*engine.System) func() { return func() { panic("there is no window") } })
+		}
+		return game
+	}
+}
 
 // driftingGame has no end, and no key that a headless peer could quit it with.
 func driftingGame() Game[tinySettings] {
@@ -78,28 +87,36 @@ func TestAnInspectorChangesNoResult(t *testing.T) {
 	args := []string{"-headless", "-json", "-seed", "3", "-ticks", "12"}
 	plain := runTiny(t, args...).succeeded()
 	inspected := runTiny(t, append(args, "-inspect", ":0")...).succeeded()
-	if inspected.summary().Summary != plain.summary().Summary || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
+	if inspected.stdout != plain.stdout || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
 		t.Errorf("got %+v and %+v", plain, inspected)
 	}
 }
 
-func TestAHeadlessGamesPresentationCannotSteerIt(t *testing.T) {
-	game := tinyGame()
-	frames := 0
-	game.Present = func(app *engine.App) {
-		app.Add(engine.Draw, func(s *engine.System) func() {
-			return func() {
-				frames++
-				s.Feed(0, engine.Input{Held: engine.Actions(0).With(quit)})
-				s.SetTimeScale(0)
-			}
-		})
-	}
+func TestAHeadlessGameOutlivesItsPresentation(t *testing.T) {
 	args := []string{"-headless", "-json", "-seed", "3", "-ticks", "4"}
+	game := tinyGame()
+	game.Present = func(*engine.App) { panic("there is no window") }
 	plain := runGame(t, game, args...).succeeded()
 	inspected := runGame(t, game, append(args, "-inspect", ":0")...).succeeded()
-	if inspected.stdout != plain.stdout || frames == 0 {
-		t.Errorf("after %d frames, got %+v and %+v", frames, plain, inspected)
+	if inspected.stdout != plain.stdout || strings.Contains(inspected.stderr, "no window") {
+		t.Errorf("got %+v and %+v", plain, inspected)
+	}
+}
+
+func TestAPresentationThatFailsForAPageCostsOnlyThePicture(t *testing.T) {
+	t.Setenv(variant, "blinded")
+	game := inspecting(t)
+	game.awaitTick(3)
+	const request = `{"picture": {"zoom": 1, "size": {"x": 9, "y": 9}, "pixels": {"x": 9, "y": 9}, "maxSide": 4096}}`
+	if reply := game.do("picture", request); !strings.HasSuffix(reply, `"problem":""}`) {
+		t.Errorf("the presentation has run before a page looked: %q", reply[max(len(reply)-200, 0):])
+	}
+	if reply := game.do("picture", request); !strings.Contains(reply, "presentation has stopped") || !strings.Contains(reply, "there is no window") {
+		t.Errorf("the page is told %q", reply[max(len(reply)-200, 0):])
+	}
+	game.awaitTick(20)
+	if ended := game.interrupt().succeeded(); strings.Count(ended.stderr, "there is no window") != 1 {
+		t.Errorf("the game said %s", ended.stderr)
 	}
 }
 
@@ -129,7 +146,7 @@ func TestARecordingHasTheInspectorsEditsAndRewinds(t *testing.T) {
 	game.do("edit", `{"op": "spawn"}`) // no tick follows this one
 	edited := game.interrupt().succeeded()
 	replayed := runTiny(t, "-headless", "-json", "-replay", recording).succeeded()
-	if !strings.Contains(edited.stdout, `"entities":4`) || replayed.summary().Summary != edited.summary().Summary {
+	if !strings.Contains(edited.stdout, `"entities":4`) || replayed.stdout != edited.stdout {
 		t.Errorf("got %s and %s", edited.stdout, replayed.stdout)
 	}
 }

@@ -55,7 +55,7 @@ type Game[S any] struct {
 	// the settings are the host's, and headless is false.
 	Simulate func(app *engine.App, settings S, headless bool)
 	// Present builds the presentation, once input, render, the GUI, assets and audio are installed.
-	// It is skipped when nothing will be drawn, even by -inspect. The player's own settings are the presentation's
+	// It is skipped under -headless, except for a screenshot or the inspector's scene. The player's own settings are the presentation's
 	// resource of type S, which a menu may change; see [Keep]. They need not be those that Simulate got.
 	Present func(app *engine.App)
 

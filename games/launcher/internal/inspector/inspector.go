@@ -6,14 +6,11 @@ import (
 	"errors"
 	"iter"
 	"net"
-	"time"
 
-	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 	"github.com/colonnade-engine/colonnade/physics"
-	"github.com/colonnade-engine/colonnade/render"
 )
 
 // headlessRate is the frames a second of an inspected run that has no visible window. Such a run would otherwise go as
@@ -22,13 +19,13 @@ const headlessRate = 60
 
 type feature struct {
 	address string // the value of -inspect; empty without the flag
-	unseen  bool   // the run has a presentation only for the inspector's scene
+	scene   scene
 }
 
 // New returns the feature.
 func New() core.Feature {
 	f := &feature{}
-	return core.Feature{Flags: f.flags, Check: f.check, Prepare: f.prepare, Start: f.start}
+	return core.Feature{Flags: f.flags, Check: f.check, Prepare: f.prepare, Start: f.start, Stepped: f.scene.stepped}
 }
 
 func (f *feature) flags(flags *core.Flags) {
@@ -53,7 +50,9 @@ func (f *feature) check(r *core.Run) error {
 
 // prepare gives a headless game its presentation, so that the scene can show what the game would draw.
 func (f *feature) prepare(r *core.Run) error {
-	f.unseen = f.address != "" && r.PresentUnseen()
+	if f.address != "" {
+		f.scene = scene{spectator: r.PresentUnseen()}
+	}
 	return nil
 }
 
@@ -73,7 +72,7 @@ func (f *feature) start(r *core.Run) error {
 		Settings: settings,
 		Replay:   r.Playback,   // nil unless a replay drives the game
 		Over:     r.Loop.AtEnd, // reports whether the run has reached -ticks or the game's end
-		Preview:  render.Preview(r.App),
+		Preview:  f.scene.preview(r.App),
 		Validate: validator(r, offered),
 		Log:      func(message string) { r.Say("%s", message) },
 	}
@@ -98,24 +97,9 @@ func (f *feature) start(r *core.Run) error {
 	r.Say("inspector at %s", inspector.URL())
 
 	r.Loop.Controller = inspector
-	if f.unseen {
-		r.Loop.Controller = unstoppable{inspector, r.App}
-	}
 	r.Loop.Rate = headlessRate
 	r.Loop.Progress = nil // the inspector's page shows the tick
 	return nil
-}
-
-// unstoppable undoes any change that an unseen presentation makes to the time scale. A menu that had stopped time would wait for
-// a key that nobody can press.
-type unstoppable struct {
-	*inspect.Inspector
-	app *engine.App
-}
-
-func (u unstoppable) Frame(elapsed time.Duration) error {
-	defer u.app.SetTimeScale(u.app.TimeScale())
-	return u.Inspector.Frame(elapsed)
 }
 
 // outlines gives the inspector the colliders, joints and contacts to draw.
