@@ -20,6 +20,7 @@ import (
 // made on first use. When its asset changes, it is updated at the start of the next frame.
 type assetCache struct {
 	library        *asset.Library
+	report         func(error) // is told what is wrong with an asset, once
 	list           *batch.List
 	libraryVersion uint64 // the library's version at the last refresh
 	secondary      bool   // it serves the inspector's preview, which draws into no target
@@ -69,17 +70,18 @@ type cachedProgram struct {
 	source *asset.Asset[string]
 }
 
-func newAssetCache(library *asset.Library, list *batch.List, mipmaps *Mipmaps) *assetCache {
-	list.Images.Report = library.Report
+func newAssetCache(library *asset.Library, list *batch.List, mipmaps *Mipmaps, report func(error)) *assetCache {
+	list.Images.Report = report
 	// Take the first two slots, whose numbers are fixed.
 	list.Images.Slot()                                         // blankSlot
 	list.Images.Slot()                                         // atlas.Placeholder
 	_ = list.Images.Set(atlas.Placeholder, placeholderImage()) // an empty atlas has room
 	return &assetCache{
 		library:  library,
+		report:   report,
 		list:     list,
 		images:   map[asset.Image]*cachedImage{},
-		fonts:    newFontCache(library),
+		fonts:    newFontCache(library, report),
 		programs: map[asset.Shader]*cachedProgram{},
 		targets:  map[string]*cachedTarget{},
 		sampled:  map[asset.Image]*sampledImage{},
@@ -172,7 +174,7 @@ func (m *assetCache) pack(handle asset.Image, p *cachedImage) {
 	switch p.source.State() {
 	case asset.Ready:
 		if err := m.list.Images.Set(p.slot, p.source.Value()); err != nil {
-			m.library.Report(fmt.Errorf("render: image %q: %w", handle, err))
+			m.report(fmt.Errorf("render: image %q: %w", handle, err))
 		}
 	case asset.Failed:
 		m.list.Images.Miss(p.slot) // shows the placeholder
@@ -196,7 +198,7 @@ func (m *assetCache) shader(s *Shader) int32 {
 	p := m.programs[s.Source]
 	if p == nil {
 		p = &cachedProgram{
-			Program: batch.Program{Path: s.Source.String(), Report: m.library.Report},
+			Program: batch.Program{Path: s.Source.String(), Report: m.report},
 			source:  m.library.Shader(s.Source),
 		}
 		p.reload()

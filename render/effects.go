@@ -107,7 +107,7 @@ func (m *assetCache) gradeTable(handle asset.Image) *batch.Image {
 	}
 	if table.reported != table.source.Version() {
 		table.reported = table.source.Version()
-		m.library.Report(fmt.Errorf("render: the Grade's Table %q is %d×%d; it must be a row of n squares of n×n texels, such as 256×16", handle, size.X, size.Y))
+		m.report(fmt.Errorf("render: the Grade's Table %q is %d×%d; it must be a row of n squares of n×n texels, such as 256×16", handle, size.X, size.Y))
 	}
 	return nil
 }

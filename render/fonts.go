@@ -19,6 +19,7 @@ const maxMissing = 8
 // fontCache holds the fonts that have been made from assets, and the texts that have been laid out in them.
 type fontCache struct {
 	library *asset.Library
+	report  func(error)
 	layouts glyph.Cache
 	builtIn glyph.BuiltIn
 	faces   map[asset.Font]cachedFace // by the members of lists, so that lists share their faces
@@ -43,9 +44,10 @@ type cachedFace struct {
 	version uint64
 }
 
-func newFontCache(library *asset.Library) fontCache {
+func newFontCache(library *asset.Library, report func(error)) fontCache {
 	return fontCache{
 		library: library,
+		report:  report,
 		faces:   map[asset.Font]cachedFace{},
 		fonts:   map[fontKey]*glyph.Font{},
 		missing: map[asset.Font][]rune{},
@@ -110,10 +112,10 @@ func (c *fontCache) face(handle asset.Font) *glyph.Face {
 	cached.source = c.library.Font(handle)
 	cached.version = cached.source.Version()
 	face, languageTag, err := c.library.Face(handle)
-	c.library.Report(err)
+	c.report(err)
 	if source, ok := face.(*gotext.Face); ok {
 		cached.face = glyph.NewFace(source, func(err error) {
-			c.library.Report(fmt.Errorf("render: font %q: %w", handle, err))
+			c.report(fmt.Errorf("render: font %q: %w", handle, err))
 		})
 		cached.face.Language = language.Language(languageTag)
 	}
@@ -136,5 +138,5 @@ func (c *fontCache) reportMissing(handle asset.Font, r rune) {
 	if len(reported)+1 == maxMissing {
 		last = " (no more characters are reported for this font)"
 	}
-	c.library.Report(fmt.Errorf("render: %s cannot draw %#U, so a box is drawn; add a font that can, with asset.Font.Or%s", name, r, last))
+	c.report(fmt.Errorf("render: %s cannot draw %#U, so a box is drawn; add a font that can, with asset.Font.Or%s", name, r, last))
 }

@@ -31,7 +31,8 @@ func Install(app *engine.App) {
 	list.Installed = true
 	DeclareComponents(app)
 	common := engine.Resource[shared](app.View())
-	common.assets = newAssetCache(asset.Install(app), list, engine.Resource[Mipmaps](app.View()))
+	library := asset.Install(app)
+	common.assets = newAssetCache(library, list, engine.Resource[Mipmaps](app.View()), library.Report)
 	common.sim = app.Sim()
 	installMaps(app)
 

@@ -46,7 +46,7 @@ func (m *assetCache) refreshMipmaps() {
 	for _, handle := range c.wanted.Images {
 		listed[handle] = true
 		if isTargetImage(handle) && !c.listed[handle] {
-			m.library.Report(fmt.Errorf("render: image %q cannot have mipmaps, because a camera draws it; give its Target the Size at which it is shown", handle))
+			m.report(fmt.Errorf("render: image %q cannot have mipmaps, because a camera draws it; give its Target the Size at which it is shown", handle))
 		}
 	}
 	c.listed = listed

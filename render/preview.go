@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -150,12 +151,13 @@ type viewer struct {
 	walk    entityWalk
 	owners  owners
 	problem error // the first thing that the game itself would refuse to draw
+	warning error // the first that the assets have caused since one of them last changed
 }
 
 func (p *previewer) newViewer(r *pictureRequest) (v *viewer, err error) {
 	library := asset.Of(p.app)
 	v = &viewer{previewer: p, device: remote.NewDevice(r.MaxSide, r.Coarse)}
-	v.assets = newAssetCache(library, &v.list, engine.ReadResource[Mipmaps](p.app.View()))
+	v.assets = newAssetCache(library, &v.list, engine.ReadResource[Mipmaps](p.app.View()), v.warn)
 	v.assets.secondary = true
 	v.builder = newBuilder(&v.list, v.assets, nil, v.report)
 	v.builder.divert = v.visit
@@ -178,12 +180,22 @@ func (v *viewer) report(err error) {
 	}
 }
 
+// warn keeps a warning for the page. The game's renderer logs its own, which each page would otherwise repeat.
+func (v *viewer) warn(err error) {
+	if v.warning == nil {
+		v.warning = err
+	}
+}
+
 // restart empties the draw list, and adds the view that the page has asked for.
 func (v *viewer) restart() {
 	r := &v.request
 	game := engine.ReadResource[batch.List](v.app.View())
 	v.list.Reset()
 	v.list.Time = game.Time
+	if v.assets.libraryVersion != v.assets.library.Version() {
+		v.warning = nil
+	}
 	v.assets.refresh()
 	v.owners.reset(r.Selected, v.simulated)
 	v.walk = entityWalk{halvings: v.walk.halvings}
@@ -193,6 +205,30 @@ func (v *viewer) restart() {
 	screen.placePicture(&v.list)
 	camera := Camera{Center: r.Center, Zoom: r.Zoom, Background: Color(game.Background)}
 	addView(&v.list, archetype.Entity{}, &shot{steady: camera, shown: camera, size: r.Size}, &v.list.Surface)
+	leaveOutInsets(&v.list.Views[0], game.Views)
+}
+
+// leaveOutInsets narrows a view to the layers of the game's main views, if the game also has an inset, such as a minimap.
+// The marks that only an inset shows are sized for it, and would hide the world.
+func leaveOutInsets(view *batch.View, game []batch.View) {
+	var from, to int32 = math.MaxInt32, math.MinInt32
+	hasInset := false
+	for i := range game {
+		v := &game[i]
+		surrounds := func(other batch.View) bool {
+			return other.Surface == v.Surface && other.Clip != v.Clip && v.Clip.In(other.Clip)
+		}
+		if slices.ContainsFunc(game, surrounds) {
+			hasInset = true
+		} else {
+			from = min(from, v.From)
+			to = max(to, v.To)
+		}
+	}
+	if hasInset && from <= to {
+		view.From = from
+		view.To = to
+	}
 }
 
 // pictureNotes is what a page is told about a picture, besides how to draw it.
@@ -210,11 +246,11 @@ func (v *viewer) finish() ([]byte, error) {
 	fewerParticles := v.addParticles()
 	notes.Sampled = fewerCalls || fewerParticles || v.walk.halvings > 0
 	notes.Boxes = v.owners.boxes(notes.Maps)
-	if v.problem != nil {
-		notes.Problem = v.problem.Error()
-	}
 	if err := v.painter.Paint(&v.list); err != nil {
 		return nil, err
+	}
+	if problem := cmp.Or(v.problem, v.warning); problem != nil {
+		notes.Problem = problem.Error()
 	}
 	v.device.SetOwners(v.owners.byQuad(), v.owners.entities)
 	v.relax()

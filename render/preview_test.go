@@ -14,6 +14,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
 // onlooker asks for pictures as a page does. render/opengl's tests have the real page.
@@ -216,6 +217,35 @@ func TestTheBoxOfASelectedEntityHoldsWhatItDraws(t *testing.T) {
 		if got := boxes[e.String()]; fmt.Sprintf("%.3f", got) != fmt.Sprintf("%.3f", want) {
 			t.Errorf("the box of %v is %+v, want %+v", e, got, want)
 		}
+	}
+}
+
+func TestAPreviewWarnsThePageAndNotTheLog(t *testing.T) {
+	app, _ := newApp()
+	asset.Of(app).OnError(func(err error) { t.Errorf("the log has %v", err) })
+	app.Sim().Spawn(engine.Position{}, Text{Content: "漢"})
+	o := newOnlooker(t, newPreviewer(app))
+	for range 2 {
+		if !strings.Contains(string(o.look()), "cannot draw U+6F22") {
+			t.Error("the page is not warned")
+		}
+	}
+}
+
+func TestAPreviewLeavesOutWhatOnlyAMinimapShows(t *testing.T) {
+	app, _ := newApp()
+	hero := app.Sim().Spawn(engine.Position{}, Circle(5))
+	app.Sim().Spawn(engine.Position{}, Circle(50), Layer(9))
+	app.View().Spawn(Camera{Layers: LayersUpTo(8)})
+	o := newOnlooker(t, newPreviewer(app))
+	frame(t, app)
+	if shown := o.shown(); len(shown) != 2 {
+		t.Errorf("without a minimap, the picture has %v", shown)
+	}
+	app.View().Spawn(Camera{Order: 1, Layers: Layers(9, 9), Viewport: RectAt(0, 0, 0.2, 0.2)})
+	frame(t, app)
+	if shown := o.shown(); !slices.Equal(shown, []int64{hero.Number()}) {
+		t.Errorf("with a minimap, the picture has %v", shown)
 	}
 }
 

@@ -58,19 +58,20 @@ function play(recording, request) {
   return player.notes.problem || player.fault || (player.notes.sampled ? 'The picture shows a sample; zoom in for more' : '');
 }
 
-// readReply takes a reply of /api/picture apart, and returns the scene. That gains `boxes` and `maps`, and `pictured`, which holds
-// the IDs of the entities in the picture.
+// readReply takes a reply of /api/picture apart, and returns the scene. That gains `boxes` and `maps`; `pictured`, which holds
+// the IDs of the entities in the picture; and `early`, if the next request will be the first to ask for a picture.
 async function readReply(response, request) {
   const bytes = new Uint8Array(await response.arrayBuffer());
   const end = 4 + new DataView(bytes.buffer).getUint32(0, true);
   const {scene, offered, problem} = JSON.parse(new TextDecoder().decode(bytes.subarray(end)));
-  if (offered && gl === undefined) open();
+  const first = offered && gl === undefined;
+  if (first) open();
   let note = gl === null ? noWebGL : problem && `There is no picture: ${problem}`;
   shown = null;
   if (end > 4 && player) note = play(bytes.subarray(4, end), request.picture);
   setText($('scene-note'), note);
 
-  Object.assign(scene, {pictured: new Set(), boxes: shown ? player.notes.boxes : {}, maps: shown && player.notes.maps || {}});
+  Object.assign(scene, {early: first && !!player, pictured: new Set(), boxes: shown ? player.notes.boxes : {}, maps: shown && player.notes.maps || {}});
   for (let i = 0; shown && i < player.entities.length / 2; i++) scene.pictured.add(idAt(i));
   for (const area of Object.values(scene.maps)) {
     for (const axis of 'XY') {

@@ -27,6 +27,7 @@ function request() {
 }
 
 export const scene = scenePoll(canvas, camera, request, (reply, asked) => {
+  if (reply.early && !camera.zoom) return scene.refresh(); // the first fit needs the areas of the tile maps, which come with the picture
   world = {...reply, dots: reply.dots ?? [], strokes: reply.strokes ?? [], tables: reply.tables ?? []};
   if (asked.by !== fitted && world.tables.length) {
     fitted = asked.by;
@@ -64,7 +65,7 @@ function moved() {
   scene.refresh();
 }
 
-// fit moves and zooms the camera to show every entity.
+// fit moves and zooms the camera to show every entity and tile map.
 function fit() {
   if (!world) return;
   const {Min: low, Max: high} = orOrigin(world.bounds);

@@ -190,13 +190,19 @@ function drawDots(g, world, colours, place, dots) {
   }
 }
 
+// writeOver draws text with a dark edge, so that it can be read over any picture.
+function writeOver(g, text, x, y) {
+  g.lineJoin = 'round';
+  g.lineWidth = 3;
+  g.strokeStyle = ink.back;
+  g.strokeText(text, x, y);
+  g.fillText(text, x, y);
+}
+
 // drawNames leaves out each name that would cover an earlier one.
 function drawNames(g, dots, place) {
   const taken = [];
   g.textAlign = 'center';
-  g.lineJoin = 'round';
-  g.lineWidth = 3;
-  g.strokeStyle = ink.back;
   for (const dot of dots) {
     const chosen = dot.e === game.selected;
     const text = (dot.n ?? dot.e).slice(0, 40);
@@ -206,8 +212,7 @@ function drawNames(g, dots, place) {
     if (taken.some(other => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 13)) continue;
     taken.push({x, y, half});
     g.fillStyle = chosen ? '#fff' : ink.dim;
-    g.strokeText(text, x, y);
-    g.fillText(text, x, y);
+    writeOver(g, text, x, y);
   }
 }
 
@@ -223,8 +228,8 @@ function drawGrid(g, camera, width, height) {
     g.fillRect(x, 0, 1, height);
     g.fillStyle = row ? '#8ca0c814' : '#8ca0c838';
     g.fillRect(0, y, width, 1);
-    g.fillStyle = '#5a6479';
-    g.fillText(label(column), x + 4, height - 10);
-    if (y < height - 24) g.fillText(label(row), 6, y - 8);
+    g.fillStyle = ink.dim;
+    writeOver(g, label(column), x + 4, height - 10);
+    if (y < height - 24) writeOver(g, label(row), 6, y - 8);
   }
 }

@@ -58,7 +58,7 @@ type layer struct {
 func (d *Drawer) fileOf(m *mapfile.Map) *file {
 	f := d.files[m]
 	if f == nil {
-		f = newFile(m, d.library.Report)
+		f = newFile(m, d.list.Images.Report)
 		d.files[m] = f
 	}
 	f.used = d.frame

@@ -118,7 +118,7 @@ func (d *Drawer) newSlot() uint16 {
 // show puts pixels in a slot. If the atlas has no room, the slot shows the placeholder.
 func (d *Drawer) show(slot uint16, pixels *image.NRGBA) {
 	if err := d.list.Images.Set(slot, pixels); err != nil {
-		d.library.Report(fmt.Errorf("render: a part of a map shows the placeholder: %w", err))
+		d.list.Images.Report(fmt.Errorf("render: a part of a map shows the placeholder: %w", err))
 	}
 }
 
