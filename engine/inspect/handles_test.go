@@ -18,7 +18,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
 	"github.com/colonnade-engine/colonnade/engine/replay"
-	"github.com/colonnade-engine/colonnade/engine/testdata/program"
+	"github.com/colonnade-engine/colonnade/physics"
 )
 
 // editor is a page that shows the scene of an app, whose world the test can read between frames.
@@ -347,13 +347,13 @@ func TestSelectingAmongAMillionInChromium(t *testing.T) {
 }
 
 func TestABodyUnderTheHandlesInChromium(t *testing.T) {
-	ed := &editor{browser: openBrowser(t, launch(t, program.WithoutCgo(t, "starter"), "-seed", "1").url)}
-	ed.waitForTick(">", 1)
-	ed.pause()
-	ed.click("#list .entity-row", "Player")
-	ed.click("#tab-scene")
-	var centre pixel
-	centre.x, centre.y = ed.locate("#handle-move", "", 0.5)
+	app := engine.New(engine.Options{})
+	physics.Install(app, physics.Settings{})
+	app.Sim().Spawn(engine.Position{}, physics.Body{}, physics.Collider{Shape: physics.Circle(1)})
+	equal(t, "the tick's error", app.Tick(), nil)
+	ed := openEditor(t, app, inspect.Options{Paused: true})
+	ed.stroke(ed.at(0, 0))
+	centre := ed.handle("move", 0, 0)
 	ed.press("g")
 	ed.stroke(centre.plus(60, -60), centre.plus(120, -120))
 	ed.wait(`$('#toasts', 'Scale does not affect physics')`)

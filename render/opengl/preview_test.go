@@ -84,6 +84,9 @@ func TestTheInspectorsSceneInChromium(t *testing.T) {
 		maps.must(maps.Tick())
 	}
 	st := openScene(t, maps)
+	if st.script(`const first = camera.x; $('fit').click(); return camera.x - first`) != "0" {
+		t.Error("the first view has left the tile map out")
+	}
 	middle := vec(-40, -40)
 	st.showsTheGame("the gallery", middle, 1)
 
