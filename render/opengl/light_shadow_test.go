@@ -84,7 +84,7 @@ func TestShadowsMatchABruteForceRayTest(t *testing.T) {
 				if b.twoSided {
 					c.Wall(b.from, b.to)
 				} else {
-					c.Edge(b.from, b.to)
+					c.OneSidedWall(b.from, b.to)
 				}
 			}
 		}

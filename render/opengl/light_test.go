@@ -119,7 +119,7 @@ func TestLightsThatMeanNothingGiveNothing(t *testing.T) {
 			c.Light(render.Light{Radius: radius, Intensity: 0.2, Falloff: nan, Shadows: true, Softness: -1}, vec(-300, 0), 0)
 			c.Wall(vec(0, -20), vec(0, 20))
 			c.Wall(vec(-50, nan), vec(-50, 20))
-			c.Edge(vec(-50, -20), vec(-50, inf))
+			c.OneSidedWall(vec(-50, -20), vec(-50, inf))
 		})
 		p.want(fmt.Sprint("a light of radius ", radius), shade(101), 0, 0, 90, 100, 199, 0, 199, 199, 190, 68)
 		p.want(fmt.Sprint("the shadow of a light of radius ", radius), shade(50), 110, 100, 190, 78, 190, 122)
