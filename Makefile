@@ -12,7 +12,7 @@ REST = $(filter-out $(shell go list $(RACE)),$(shell go list ./...))
 KERNELS := ./storage ./storage/simd ./physics/internal/crowd
 # Packages that only tests use. ./... passes over them.
 HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./engine/tilemap/testdata/samples ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb ./storage/testdata/allocs
-HIDDEN += ./engine/testdata/chromium ./render/testdata/tiled
+HIDDEN += ./engine/testdata/chromium ./engine/testdata/xserver ./physics/testdata/plaingrid ./render/testdata/tiled
 # The packages with code that is only for the browser. Only render/webgl has tests that build for it, and some others
 # have code that only a desktop uses. The rig in render/webgl/testdata builds only inside its test.
 FOR_JS := CGO_ENABLED=0 GOOS=js GOARCH=wasm

@@ -2,7 +2,6 @@ package physics
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -11,76 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/spatial"
+	"github.com/colonnade-engine/colonnade/physics/testdata/plaingrid"
 )
-
-// plainGrid is the baseline: what a game would write for circles of diameter 1 in a known square. It is a counting sort
-// into cells, and then two runs of neighbours for each circle, in scalar code on one core.
-type plainGrid struct {
-	side          int // in cells, with an empty border
-	starts        []uint32
-	cells, order  []uint32
-	sorted, moves []engine.Vec2
-}
-
-func newPlainGrid(n int, width float32) *plainGrid {
-	side := int(width) + 4
-	return &plainGrid{
-		side: side, starts: make([]uint32, side*side+1),
-		cells: make([]uint32, n), order: make([]uint32, n),
-		sorted: make([]engine.Vec2, n), moves: make([]engine.Vec2, n),
-	}
-}
-
-func (g *plainGrid) cell(p engine.Vec2) uint32 { return uint32((int(p.Y)+1)*g.side + int(p.X) + 1) }
-
-func (g *plainGrid) pushApart(positions []engine.Vec2) (pairs int) {
-	starts, sorted, moves := g.starts, g.sorted, g.moves
-	clear(starts)
-	for i, p := range positions {
-		g.cells[i] = g.cell(p)
-		starts[g.cells[i]]++
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	for i, cell := range g.cells {
-		starts[cell]--
-		sorted[starts[cell]] = positions[i]
-		g.order[starts[cell]] = uint32(i)
-	}
-
-	clear(moves)
-	for i, p := range sorted {
-		cell := g.cell(p)
-		above := cell + uint32(g.side)
-		for _, run := range [2][2]uint32{{uint32(i + 1), starts[cell+2]}, {starts[above-1], starts[above+2]}} {
-			for j := run[0]; j < run[1]; j++ {
-				d := p.Sub(sorted[j])
-				if squared := d.X*d.X + d.Y*d.Y; squared < 1 && squared > 0 {
-					distance := float32(math.Sqrt(float64(squared)))
-					push := d.Mul((1 - distance) / (2 * distance))
-					moves[i] = moves[i].Add(push)
-					moves[j] = moves[j].Sub(push)
-					pairs++
-				}
-			}
-		}
-	}
-	for i, index := range g.order {
-		positions[index] = sorted[i].Add(moves[i])
-	}
-	return pairs
-}
-
-// scattered returns n places in random order, one to a unit of area, and the width of their square.
-func scattered(n int) (places []engine.Vec2, width float32) {
-	r := rand.New(rand.NewPCG(1, 2))
-	width = float32(math.Sqrt(float64(n)))
-	for range n {
-		places = append(places, engine.Vec2{X: r.Float32() * width, Y: r.Float32() * width})
-	}
-	return places, width
-}
 
 // A contender is one way to do the work. reset puts the circles back, and is not timed.
 type contender struct {
@@ -111,9 +42,9 @@ func race(b *testing.B, n int, contenders ...contender) {
 }
 
 func baseline(places []engine.Vec2, width float32) contender {
-	grid := newPlainGrid(len(places), width)
+	grid := plaingrid.New(len(places), width)
 	positions := make([]engine.Vec2, len(places))
-	return contender{"baseline", func() { copy(positions, places) }, func() { grid.pushApart(positions) }}
+	return contender{"baseline", func() { copy(positions, places) }, func() { grid.PushApart(positions) }}
 }
 
 // crowdTick is a whole tick of an app with a crowd body at each place. extra gives each its other components.
@@ -148,7 +79,7 @@ func crowdApp(workers int) *engine.App {
 func eachCrowdSize(b *testing.B, run func(b *testing.B, places []engine.Vec2, width float32)) {
 	for _, n := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			places, width := scattered(n)
+			places, width := plaingrid.Scattered(n)
 			run(b, places, width)
 		})
 	}
@@ -165,7 +96,7 @@ func BenchmarkCrowdPush(b *testing.B) {
 
 // BenchmarkCrowdGame adds what games have to the circles of BenchmarkCrowdPush, one thing at a time, on one worker.
 func BenchmarkCrowdGame(b *testing.B) {
-	places, width := scattered(100_000)
+	places, width := plaingrid.Scattered(100_000)
 	r := rand.New(rand.NewPCG(3, 4))
 	varied := func(int) CrowdBody { return CrowdBody{Radius: 0.3 + 0.3*r.Float32(), Weight: 1 + r.Float32()} }
 	with := func(usual, rare CrowdBody, every int) func(int) CrowdBody {
@@ -211,7 +142,7 @@ func BenchmarkCrowdGame(b *testing.B) {
 func BenchmarkCrowdPile(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			places, width := scattered(n)
+			places, width := plaingrid.Scattered(n)
 			for i := range places {
 				places[i] = places[i].Mul(3 / width)
 			}

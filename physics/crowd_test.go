@@ -13,6 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/engine/spatial"
 	"github.com/colonnade-engine/colonnade/physics/internal/crowd"
+	"github.com/colonnade-engine/colonnade/physics/testdata/plaingrid"
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
@@ -151,7 +152,7 @@ func TestAMarchingCrowdDoesNotCrushItself(t *testing.T) {
 	for _, passes := range []int{1, 4} {
 		r := newCrowdRig(t, engine.Options{}, Settings{}, seek(5))
 		engine.Resource[Crowds](r.world).Passes = passes
-		places, width := scattered(400)
+		places, width := plaingrid.Scattered(400)
 		for _, p := range places {
 			r.world.Spawn(engine.Position{X: 2*p.X - width, Y: 2*p.Y - width}, engine.Velocity{}, CrowdBody{Radius: 0.5})
 		}
@@ -169,7 +170,7 @@ func TestAMarchingCrowdDoesNotCrushItself(t *testing.T) {
 
 func TestAFastCrowdComesToRestToo(t *testing.T) {
 	r := newCrowdRig(t, engine.Options{}, Settings{}, seek(20)) // two thirds of a radius in a tick
-	places, width := scattered(400)
+	places, width := plaingrid.Scattered(400)
 	for _, p := range places {
 		r.world.Spawn(engine.Position{X: 2*p.X - width, Y: 2*p.Y - width}, engine.Velocity{}, CrowdBody{Radius: 0.5})
 	}
@@ -250,7 +251,7 @@ func battle(t *testing.T, options engine.Options, n int) *crowdRig {
 	const paddle = 2
 	r := newCrowdRig(t, options, Settings{}, seek(5), dieOnContact)
 	random := rand.New(rand.NewPCG(5, 6))
-	places, width := scattered(n)
+	places, width := plaingrid.Scattered(n)
 	for i, p := range places {
 		if i%50 == 0 {
 			p = engine.Vec2{X: 9, Y: 9}
@@ -323,7 +324,7 @@ func TestACrowdAllocatesNothing(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		places, width := scattered(8500)
+		places, width := plaingrid.Scattered(8500)
 		wall := app.Sim().Spawn(engine.Position{X: width / 2}, Body{Type: Static}, Collider{Shape: Box(width, 4)})
 		ofBox2D := allocs.PerRun(1, tick)
 		for i, p := range places {

@@ -7,6 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/testdata/sketch"
+	"github.com/colonnade-engine/colonnade/physics/testdata/plaingrid"
 )
 
 // BenchmarkMap has ten bodies bounce in caves of two sizes, and in the larger with 100,000 cells dug far from them.
@@ -78,7 +79,7 @@ func BenchmarkMapDigging(b *testing.B) {
 // a map, and through caves.
 func BenchmarkMapCrowd(b *testing.B) {
 	const n = 100_000
-	places, width := scattered(n)
+	places, width := plaingrid.Scattered(n)
 	tiles := crowdApp(1)
 	rows := make([]string, int(width))
 	for y := range rows {
