@@ -5,7 +5,7 @@ package engine
 // the app. An error from fn ends the tick or frame.
 func (s *System) Afterwards(fn func(*App) error) {
 	s.checkPresenting("Afterwards")
-	if !s.spectates() {
+	if !s.belongsToViewer() {
 		s.app.afterwards = append(s.app.afterwards, fn)
 	}
 }

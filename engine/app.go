@@ -70,7 +70,7 @@ type App struct {
 	timeline      *Timeline          // nil except in network play
 	taps          eventTaps          // tools that are shown every event of the simulation
 	afterwards    []func(*App) error // to call when the running phase of the presentation ends
-	spectator     spectatorHooks     // nil without one; see AddSpectator
+	viewer        viewerHooks        // nil without one; see AddViewer
 	restored      func(Restored)     // tells the presentation that the simulation has jumped to another state
 
 	workers   int
@@ -154,7 +154,7 @@ func (a *App) Workers() int { return a.workers }
 func (a *App) Period() time.Duration { return time.Second / time.Duration(a.rate) }
 
 // Quit asks whoever runs the app to stop.
-func (a *App) Quit() { a.quit = a.quit || !a.spectating() }
+func (a *App) Quit() { a.quit = a.quit || !a.inViewer() }
 
 // Done reports whether the app or a system has quit. Frames run no more ticks then.
 func (a *App) Done() bool { return a.quit || !a.alive.on() }
@@ -233,8 +233,8 @@ func (a *App) present(phase Phase) (err error) {
 	a.presented++
 	// The phase only reads the simulation, but runs inside its Defer so that a panic leaves no query loop open there.
 	a.sim.Defer(func() { err = a.run(phase) })
-	if a.spectator != nil {
-		err = a.spectator.endPhase(err)
+	if a.viewer != nil {
+		err = a.viewer.endPhase(err)
 	}
 	a.view.hierarchy.propagate() // updates the cached world transforms of parents
 	a.view.dropReadEvents()

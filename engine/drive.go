@@ -13,7 +13,7 @@ type Driver func(gathered []Input, step func([]Input) error) error
 //
 // remove takes the driver out again. It may be called more than once, and from inside any driver.
 func (a *App) AddDriver(driver Driver) (remove func()) {
-	if a.spectating() {
+	if a.inViewer() {
 		return func() {}
 	}
 	return a.drivers.add(&driverNode{driver: driver})

@@ -40,7 +40,7 @@ func TestDriversNestAndWitnessesSeeWhatIsStepped(t *testing.T) {
 	}
 	app.Witness(adding("early witness ", 0))
 	app.AddDriver(adding("inner ", 10))
-	app.Drive(adding("outer ", 100)) //nolint:staticcheck // the deprecated name must keep working
+	app.Drive(adding("outer ", 100)) // deprecated, and must keep working
 	app.Witness(adding("late witness ", 0))
 	app.Feed(0, engine.Input{Held: 1})
 	must(t, app.Tick())

@@ -196,8 +196,8 @@ func addReader(in Scope, own key.Key, events eventList) eventReader {
 	}
 	queue.cursors = append(queue.cursors, cursor)
 	r := eventReader{queue.events, cursor}
-	if w.app.spectating() {
-		w.app.spectator.adoptReader(r)
+	if w.app.inViewer() {
+		w.app.viewer.adoptReader(r)
 	}
 	if owner := ownerOf(in); owner != nil {
 		owner.eventReaders = append(owner.eventReaders, r)

@@ -51,7 +51,7 @@ type Input struct {
 // A change of Held counts as presses and releases. Presses, releases and commands add up until
 // the next tick takes them. [Snapshot.Restore] and [App.SetTimeScale] say when some are dropped.
 func (a *App) Feed(seat int, in Input) {
-	if a.spectating() {
+	if a.inViewer() {
 		return
 	}
 	next := a.seats.nextInput("Feed", seat)
@@ -66,7 +66,7 @@ func (a *App) Feed(seat int, in Input) {
 
 // Command adds a command to a seat's next input, and leaves the rest of it alone.
 func (a *App) Command(seat int, command any) {
-	if a.spectating() {
+	if a.inViewer() {
 		return
 	}
 	next := a.seats.nextInput("Command", seat)

@@ -18,7 +18,7 @@ type lifecycle struct {
 	switches      []switchState // the system's own switch, and then those of its sets
 	states        []func() bool // one for each In option: whether the world is in one of its states
 	pausable      bool          // the system stops while the simulation is paused
-	asleep        *bool         // nil unless the system is a Spectator's; true while that does not run
+	asleep        *bool         // nil unless the system is a Viewer's; true while that does not run
 	unconditional bool          // only the system's own switch and the pause decide, so due can take a short cut
 
 	enter, exit []func() // the hooks of OnEnter and OnExit
@@ -67,7 +67,7 @@ func (s *System) due() bool {
 	if s.unconditional {
 		return s.switches[0].on() && (!s.pausable || !s.world.pause.on())
 	}
-	if s.spectates() && *s.asleep {
+	if s.belongsToViewer() && *s.asleep {
 		return false
 	}
 	switchedOn := true
@@ -179,7 +179,7 @@ func (a *App) Close() error {
 				*s.entered = false
 				for _, hook := range s.exit {
 					err := a.runExitHook(s, hook)
-					if !s.spectates() {
+					if !s.belongsToViewer() {
 						failures = append(failures, err)
 					}
 				}

@@ -65,7 +65,7 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 		misuse("Add", added, "there is no set-up function", "pass a func(*engine.System) func()")
 	case a.schedule.frozen:
 		misuse("Add", added, "the app has started", "add every system first")
-	case a.spectating() && g.world == a.sim:
+	case a.inViewer() && g.world == a.sim:
 		return
 	}
 	s := &System{app: a, world: g.world, group: g, setup: setup, function: added.function}
@@ -80,8 +80,8 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 			s.runOptions = append(s.runOptions, o.description)
 		}
 	}
-	if a.spectating() {
-		a.spectator.adoptSystem(s)
+	if a.inViewer() {
+		a.viewer.adoptSystem(s)
 	}
 	g.systems = append(g.systems, s)
 	g.world.systems = append(g.world.systems, s)
@@ -134,8 +134,8 @@ func (a *App) prepare() error {
 
 // setUp does the work of prepare.
 func (a *App) setUp() (err error) {
-	if a.spectator != nil {
-		a.spectator.sortSystems()
+	if a.viewer != nil {
+		a.viewer.sortSystems()
 	}
 	for _, g := range a.schedule.groups {
 		if err := g.sortSystems(); err != nil {
@@ -148,15 +148,15 @@ func (a *App) setUp() (err error) {
 		g.deriveLabels(a.schedule.labels)
 		for _, s := range g.systems {
 			a.current = s
-			if s.spectates() {
-				a.spectator.setUp(s)
+			if s.belongsToViewer() {
+				a.viewer.setUp(s)
 			} else {
 				a.setUpSystem(s)
 			}
 		}
 	}
-	if a.spectator != nil {
-		a.spectator.checkSetUp()
+	if a.viewer != nil {
+		a.viewer.checkSetUp()
 	}
 	for _, g := range a.schedule.groups {
 		g.divideIntoSegments()

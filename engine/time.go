@@ -38,7 +38,7 @@ func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
 	}
-	if !a.Shared() && !a.spectating() { // Shared means network play
+	if !a.Shared() && !a.inViewer() { // Shared means network play
 		a.scale = scale
 	}
 }
@@ -48,7 +48,7 @@ func (a *App) TimeScale() float64 { return a.scale }
 
 // SingleStep makes the next frame run one more tick. It is for a time scale of 0.
 func (a *App) SingleStep() {
-	if !a.Shared() && !a.spectating() {
+	if !a.Shared() && !a.inViewer() {
 		a.steps++
 	}
 }

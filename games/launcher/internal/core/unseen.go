@@ -11,11 +11,11 @@ import (
 // from a Prepare hook. It returns nil if the run has a presentation of its own.
 //
 // No window is opened, and no feature is attached, so requests such as launcher.Save are ignored.
-func (r *Run) PresentUnseen() *engine.Spectator {
+func (r *Run) PresentUnseen() *engine.Viewer {
 	if r.drawn() {
 		return nil
 	}
-	return r.App.AddSpectator(func() {
+	return r.App.AddViewer(func() {
 		r.Game.preparePresentation(r.App, r.Settings)
 		ui.Of(r.App.View()).Inert = true
 		r.Game.present(r.App)

@@ -51,7 +51,7 @@ func (f *feature) check(r *core.Run) error {
 // prepare gives a headless game its presentation, so that the scene can show what the game would draw.
 func (f *feature) prepare(r *core.Run) error {
 	if f.address != "" {
-		f.scene = scene{spectator: r.PresentUnseen()}
+		f.scene = scene{viewer: r.PresentUnseen()}
 	}
 	return nil
 }

@@ -20,23 +20,23 @@ const watchedFrames = 2 * headlessRate
 
 // scene gives the inspector its pictures.
 type scene struct {
-	spectator  *engine.Spectator // nil if the run has a presentation of its own
+	viewer     *engine.Viewer // nil if the run has a presentation of its own
 	framesLeft int
-	reported   bool // the spectator's failure has been printed
+	reported   bool // the viewer's failure has been printed
 }
 
 // preview returns the value of inspect.Options.Preview.
 func (s *scene) preview(app *engine.App) func(request []byte) func(until time.Time) ([]byte, error) {
 	begin := render.Preview(app)
-	if s.spectator == nil {
+	if s.viewer == nil {
 		return begin
 	}
 	return func(request []byte) func(time.Time) ([]byte, error) {
 		step := begin(request)
 		return func(until time.Time) ([]byte, error) {
 			s.framesLeft = watchedFrames
-			s.spectator.SetWatched(true)
-			if err := s.spectator.Err(); err != nil {
+			s.viewer.SetWatched(true)
+			if err := s.viewer.Err(); err != nil {
 				reason, _, _ := strings.Cut(err.Error(), "\n") // the log has the stack
 				return nil, fmt.Errorf("the game's presentation has stopped: %s", reason)
 			}
@@ -51,8 +51,8 @@ func (s *scene) stepped(r *core.Run) {
 		return
 	}
 	s.framesLeft--
-	s.spectator.SetWatched(s.framesLeft > 0)
-	if err := s.spectator.Err(); err != nil && !s.reported {
+	s.viewer.SetWatched(s.framesLeft > 0)
+	if err := s.viewer.Err(); err != nil && !s.reported {
 		s.reported = true
 		r.Say("the inspector's scene has no picture: %v", err)
 	}

@@ -33,11 +33,11 @@ func runSpectated(t *testing.T, app *App, frames int) {
 	}
 }
 
-func TestASpectatorRunsOnlyWhileWatched(t *testing.T) {
+func TestAViewerRunsOnlyWhileWatched(t *testing.T) {
 	app, _ := spectatedApp()
 	var frames, events, entries int
 	var outside Reader[spectatedEvent]
-	spectator := app.AddSpectator(func() {
+	viewer := app.AddViewer(func() {
 		outside = NewReader[spectatedEvent](app.Sim())
 		AddState(app.View(), "title")
 		OnEnter(app, "title", func(*System) func() { return func() { entries++ } })
@@ -55,16 +55,16 @@ func TestASpectatorRunsOnlyWhileWatched(t *testing.T) {
 	if frames+entries+len(*outside.events) != 0 {
 		t.Errorf("unwatched, it had %d frames and %d entries, and kept %d events", frames, entries, len(*outside.events))
 	}
-	spectator.SetWatched(true)
+	viewer.SetWatched(true)
 	runSpectated(t, app, 2)
-	spectator.SetWatched(false)
+	viewer.SetWatched(false)
 	runSpectated(t, app, 3)
 	if frames != 2 || events != 2 || entries != 1 {
 		t.Errorf("it had %d frames, %d events and %d entries", frames, events, entries)
 	}
 }
 
-func TestARunDoesNotDependOnItsSpectator(t *testing.T) {
+func TestARunDoesNotDependOnItsViewer(t *testing.T) {
 	fail := func() { panic("no window") }
 	idle := func(*System) func() { return func() {} }
 	working := func(work func(*System)) func(*App) {
@@ -102,8 +102,8 @@ func TestARunDoesNotDependOnItsSpectator(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			alone, _ := spectatedApp()
 			app, commands := spectatedApp()
-			spectator := app.AddSpectator(func() { c.present(app) })
-			spectator.SetWatched(true)
+			viewer := app.AddViewer(func() { c.present(app) })
+			viewer.SetWatched(true)
 			runSpectated(t, alone, 4)
 			runSpectated(t, app, 4)
 			want, wantErr := alone.Hash()
@@ -112,8 +112,8 @@ func TestARunDoesNotDependOnItsSpectator(t *testing.T) {
 			if err := errors.Join(wantErr, err, scheduleErr, app.Close()); err != nil || got != want || *commands != 4 {
 				t.Errorf("the hash is %v, and not %v, after %d commands (%v)", got, want, *commands, err)
 			}
-			if err := spectator.Err(); (err == nil) != (c.reason == "") || err != nil && !strings.Contains(err.Error(), c.reason) {
-				t.Errorf("the spectator's error is %v", err)
+			if err := viewer.Err(); (err == nil) != (c.reason == "") || err != nil && !strings.Contains(err.Error(), c.reason) {
+				t.Errorf("the viewer's error is %v", err)
 			}
 		})
 	}
