@@ -236,7 +236,7 @@ func TestAHugeEditIsRefusedForItsSizeOnlyIfItHasNoMistake(t *testing.T) {
 	})
 	g := newBareGame(t, folderWith(t, "word", "a"), engine.Options{})
 	initials.Install(g.App)
-	files := initials.In(g.Sim())
+	files := initials.FilesOf(g.Sim())
 	first := files.Open("word")
 
 	junk := make([]byte, datafile.MaxPacked)

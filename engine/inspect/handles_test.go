@@ -18,7 +18,6 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
 	"github.com/colonnade-engine/colonnade/engine/replay"
-	"github.com/colonnade-engine/colonnade/physics"
 )
 
 // editor is a page that shows the scene of an app, whose world the test can read between frames.
@@ -347,13 +346,12 @@ func TestSelectingAmongAMillionInChromium(t *testing.T) {
 }
 
 func TestABodyUnderTheHandlesInChromium(t *testing.T) {
-	app := engine.New(engine.Options{})
-	physics.Install(app, physics.Settings{})
-	app.Sim().Spawn(engine.Position{}, physics.Body{}, physics.Collider{Shape: physics.Circle(1)})
-	equal(t, "the tick's error", app.Tick(), nil)
-	ed := openEditor(t, app, inspect.Options{Paused: true})
-	ed.stroke(ed.at(0, 0))
-	centre := ed.handle("move", 0, 0)
+	ed := openScenery(t, "starter")
+	ed.pause()
+	// A puck is a body without a Rotation. Choose one that the player, who starts on the left, has not set moving.
+	_, x, y := ed.find(`world.tables[d.t].rows > 1 && world.dots.every(o => o === d || world.tables[o.t].rows === 1 || o.x < d.x)`)
+	ed.stroke(ed.at(x, y))
+	centre := ed.handle("move", x, y)
 	ed.press("g")
 	ed.stroke(centre.plus(60, -60), centre.plus(120, -120))
 	ed.wait(`$('#toasts', 'Scale does not affect physics')`)

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -108,11 +110,14 @@ func TestAPresentationThatFailsForAPageCostsOnlyThePicture(t *testing.T) {
 	game := inspecting(t)
 	game.awaitTick(3)
 	const request = `{"picture": {"zoom": 1, "size": {"x": 9, "y": 9}, "pixels": {"x": 9, "y": 9}, "maxSide": 4096}}`
-	if reply := game.do("picture", request); !strings.HasSuffix(reply, `"problem":""}`) {
-		t.Errorf("the presentation has run before a page looked: %q", reply[max(len(reply)-200, 0):])
+	game.do("picture", request) // this wakes the presentation, which fails during this request or just after it
+	reply := game.do("picture", request)
+	problem := regexp.MustCompile(`presentation has stopped.* of tick (\d+): there is no window`).FindStringSubmatch(reply)
+	if problem == nil {
+		t.Fatalf("the page is told %q", reply[max(len(reply)-200, 0):])
 	}
-	if reply := game.do("picture", request); !strings.Contains(reply, "presentation has stopped") || !strings.Contains(reply, "there is no window") {
-		t.Errorf("the page is told %q", reply[max(len(reply)-200, 0):])
+	if tick, _ := strconv.Atoi(problem[1]); tick < 3 {
+		t.Errorf("the presentation ran in tick %d, before a page looked", tick)
 	}
 	game.awaitTick(20)
 	if ended := game.interrupt().succeeded(); strings.Count(ended.stderr, "there is no window") != 1 {
