@@ -43,7 +43,7 @@ func (s *Shared) Open(t testing.TB) (tab context.Context, stop func()) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.first == nil {
-		home, err := os.MkdirTemp("", "colonnade-browser")
+		home, err := os.MkdirTemp("", "colonnade-browser") //nolint:usetesting // the shared browser outlives the test that starts it
 		if err != nil {
 			t.Fatal(err)
 		}
