@@ -164,7 +164,7 @@ func TestTwoPlayersChooseAndMoveOverANetwork(t *testing.T) {
 // The computer plays, so that no menu stops the match, but the random input is still guessed at, and causes rollbacks.
 func BenchmarkMatch(b *testing.B) {
 	const warm, timed = 2 * second, 6 * second
-	for _, n := range []int{10_000, 20_000, 30_000, 40_000, 60_000} {
+	for _, n := range []int{10_000, 40_000, 60_000, 70_000, 80_000, 100_000} {
 		b.Run(fmt.Sprint("enemies=", n), func(b *testing.B) {
 			for b.Loop() {
 				var reached sync.Map // when each tick first ran, on either peer

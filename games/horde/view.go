@@ -51,8 +51,13 @@ func present(app *engine.App) {
 		render.Lighting{Layers: render.LayersUpTo(flyerLayer), Downscale: 2},
 		render.Effects{render.Vignette{Strength: 0.5, Start: 0.5, Color: ink}},
 	)
-	view.Spawn(Minimap{}, render.Camera{Order: 1, Zoom: minimapZoom, Layers: render.Layers(groundLayer, groundLayer), Background: ink})
-	view.Spawn(Minimap{}, render.Camera{Order: 2, Zoom: minimapZoom, Layers: render.Layers(dotLayer, dotLayer), Background: ink.Alpha(0.45)})
+	// PixelSnap spares the engine a search of the whole horde, in each frame, for entities that move along with these cameras.
+	for _, minimap := range []render.Camera{
+		{Order: 1, Zoom: minimapZoom, Layers: render.Layers(groundLayer, groundLayer), Background: ink},
+		{Order: 2, Zoom: minimapZoom, Layers: render.Layers(dotLayer, dotLayer), Background: ink.Alpha(0.45)},
+	} {
+		view.Spawn(Minimap{}, minimap, render.PixelSnap{})
+	}
 	addSounds(app)
 	addEffects(app)
 
