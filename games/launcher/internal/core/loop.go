@@ -18,6 +18,10 @@ const (
 	minimizedRate = 30
 )
 
+// WatchedRate is the [Loop.Rate] of a run that has no visible window, but that a person follows through a tool. Such a run
+// would otherwise go as fast as possible.
+const WatchedRate = 60
+
 // Loop advances an app until it quits or should stop. A feature's Start hook may set its fields.
 type Loop struct {
 	// Over, if set, ends the run when it returns true.

@@ -13,10 +13,6 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
-// headlessRate is the frames a second of an inspected run that has no visible window. Such a run would otherwise go as
-// fast as possible, which is too fast for a person to follow.
-const headlessRate = 60
-
 type feature struct {
 	address string // the value of -inspect; empty without the flag
 	scene   scene
@@ -97,7 +93,7 @@ func (f *feature) start(r *core.Run) error {
 	r.Say("inspector at %s", inspector.URL())
 
 	r.Loop.Controller = inspector
-	r.Loop.Rate = headlessRate
+	r.Loop.Rate = core.WatchedRate
 	r.Loop.Progress = nil // the inspector's page shows the tick
 	return nil
 }

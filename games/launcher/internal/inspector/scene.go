@@ -16,7 +16,7 @@ import (
 
 // watchedFrames is how many frames the presentation runs after the latest work on a picture. That spans the pauses between a
 // page's requests. It is a count, and not a time, so that slow frames cannot use it up.
-const watchedFrames = 2 * headlessRate
+const watchedFrames = 2 * core.WatchedRate
 
 // scene gives the inspector its pictures.
 type scene struct {

@@ -15,9 +15,6 @@ import (
 
 // This file has the hooks that the launcher calls, in their order.
 
-// headlessRate is the frames a second of a run without a visible window.
-const headlessRate = 60
-
 // refusals lists the flags that cannot work, with the reasons.
 var refusals = []struct{ flag, reason string }{
 	{"host", "every peer must have the same program"},
@@ -151,7 +148,7 @@ func (f *feature) carryOn() error {
 }
 
 func (f *feature) start(r *core.Run) error {
-	r.Loop.Rate = cmp.Or(r.Loop.Rate, headlessRate)
+	r.Loop.Rate = cmp.Or(r.Loop.Rate, core.WatchedRate)
 	r.Loop.Progress = nil
 	f.recorder.start()
 	if f.supervisor.First == devproto.Afresh {
