@@ -15,7 +15,10 @@ static inline void clear_user_time(void *display, unsigned long window) {
 	const unsigned long cardinal = 6; // XA_CARDINAL
 	const int replace = 0;            // PropModeReplace
 	const long never = 0;
-	if (intern && change) change(display, window, intern(display, "_NET_WM_USER_TIME", 0), cardinal, 32, replace, &never, 1);
+	if (intern && change) {
+		unsigned long property = intern(display, "_NET_WM_USER_TIME", 0);
+		change(display, window, property, cardinal, 32, replace, &never, 1);
+	}
 	dlclose(xlib);
 }
 */

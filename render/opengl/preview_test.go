@@ -84,7 +84,8 @@ func TestTheInspectorsSceneInChromium(t *testing.T) {
 		maps.must(maps.Tick())
 	}
 	st := openScene(t, maps)
-	if st.script(`const first = camera.x; $('fit').click(); return camera.x - first`) != "0" {
+	movedByFit := st.script(`const first = camera.x; $('fit').click(); return camera.x - first`)
+	if movedByFit != "0" {
 		t.Error("the first view has left the tile map out")
 	}
 	middle := vec(-40, -40)
