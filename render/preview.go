@@ -24,12 +24,12 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/tiles"
 )
 
-// This file draws the scene of the inspector. Each of its pages is a viewer, with a draw list, atlases and a painter of its
+// This file draws the scene of the inspector. Each of its pages has a pageView, with a draw list, atlases and a painter of its
 // own, so the game's are only read. The painter's device records its calls, and the page repeats them in WebGL2.
 
 const (
-	maxViewers = 8    // how many pages can look at once without having their atlases sent again and again
-	quickItems = 4096 // a picture of so many is painted in a small part of a turn
+	maxPageViews = 8    // how many pages can look at once without having their atlases sent again and again
+	quickItems   = 4096 // a picture of so many is painted in a small part of a turn
 )
 
 // Preview returns the value of inspect.Options.Preview, with which the inspector's scene shows what the game draws. It needs
@@ -57,7 +57,7 @@ func newPreviewer(app *engine.App) *previewer {
 	return p
 }
 
-// previewer holds what the viewers of one app share.
+// previewer holds what the page views of one app share.
 type previewer struct {
 	app                  *engine.App
 	simulated, presented *scene // they place entities as of the latest tick, without interpolation
@@ -65,8 +65,8 @@ type previewer struct {
 
 	allParticles batch.List // scratch space for those in view, before they are thinned out
 
-	idle   []*viewer // those that wait for a request, the one that has waited longest first
-	serial uint32    // of the latest picture
+	idle   []*pageView // those that wait for a request, the one that has waited longest first
+	serial uint32      // of the latest picture
 }
 
 // pictureRequest is what a page asks for.
@@ -97,7 +97,7 @@ func (r *pictureRequest) check() error {
 
 // begin starts a picture. Its step returns nil until the picture is complete.
 func (p *previewer) begin(request []byte) (step func(until time.Time) ([]byte, error)) {
-	v, err := p.viewerFor(request)
+	v, err := p.pageViewFor(request)
 	if err != nil {
 		return func(time.Time) ([]byte, error) { return nil, err }
 	}
@@ -115,9 +115,9 @@ func (p *previewer) begin(request []byte) (step func(until time.Time) ([]byte, e
 	}
 }
 
-// viewerFor returns the viewer whose device is in the state that a request's page is in. The viewer is not idle again until its
+// pageViewFor returns the page view whose device is in the state that a request's page is in. The page view is not idle again until its
 // picture is complete, so after an abandoned or failed picture the page gets a new one.
-func (p *previewer) viewerFor(request []byte) (v *viewer, err error) {
+func (p *previewer) pageViewFor(request []byte) (v *pageView, err error) {
 	var r pictureRequest
 	if err := json.Unmarshal(request, &r); err != nil {
 		return nil, err
@@ -125,18 +125,18 @@ func (p *previewer) viewerFor(request []byte) (v *viewer, err error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(p.idle, func(v *viewer) bool { return v.serial == r.After }); i >= 0 {
+	if i := slices.IndexFunc(p.idle, func(v *pageView) bool { return v.serial == r.After }); i >= 0 {
 		v = p.idle[i]
 		p.idle = slices.Delete(p.idle, i, i+1)
-	} else if v, err = p.newViewer(&r); err != nil {
+	} else if v, err = p.newPageView(&r); err != nil {
 		return nil, err
 	}
 	v.request = r
 	return v, nil
 }
 
-// viewer draws the pictures of one page.
-type viewer struct {
+// pageView draws the pictures of one page.
+type pageView struct {
 	*previewer
 	request pictureRequest
 	serial  uint32 // of its latest picture
@@ -154,9 +154,9 @@ type viewer struct {
 	warning error // the first that the assets have caused since one of them last changed
 }
 
-func (p *previewer) newViewer(r *pictureRequest) (v *viewer, err error) {
+func (p *previewer) newPageView(r *pictureRequest) (v *pageView, err error) {
 	library := asset.Of(p.app)
-	v = &viewer{previewer: p, device: remote.NewDevice(r.MaxSide, r.Coarse)}
+	v = &pageView{previewer: p, device: remote.NewDevice(r.MaxSide, r.Coarse)}
 	v.assets = newAssetCache(library, &v.list, engine.ReadResource[Mipmaps](p.app.View()), v.warn)
 	v.assets.secondary = true
 	v.builder = newBuilder(&v.list, v.assets, nil, v.report)
@@ -174,21 +174,21 @@ func (p *previewer) newViewer(r *pictureRequest) (v *viewer, err error) {
 	return v, err
 }
 
-func (v *viewer) report(err error) {
+func (v *pageView) report(err error) {
 	if v.problem == nil {
 		v.problem = err
 	}
 }
 
 // warn keeps a warning for the page. The game's renderer logs its own, which each page would otherwise repeat.
-func (v *viewer) warn(err error) {
+func (v *pageView) warn(err error) {
 	if v.warning == nil {
 		v.warning = err
 	}
 }
 
 // restart empties the draw list, and adds the view that the page has asked for.
-func (v *viewer) restart() {
+func (v *pageView) restart() {
 	r := &v.request
 	game := engine.ReadResource[batch.List](v.app.View())
 	v.list.Reset()
@@ -240,7 +240,7 @@ type pictureNotes struct {
 }
 
 // finish adds the maps, the game's pens and the particles to the entities, and returns the whole picture.
-func (v *viewer) finish() ([]byte, error) {
+func (v *pageView) finish() ([]byte, error) {
 	notes := pictureNotes{Maps: v.addMaps()}
 	fewerCalls := v.addPens()
 	fewerParticles := v.addParticles()
@@ -261,7 +261,7 @@ func (v *viewer) finish() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(v.idle) == maxViewers {
+	if len(v.idle) == maxPageViews {
 		v.idle = slices.Delete(v.idle, 0, 1)
 	}
 	v.idle = append(v.idle, v)
@@ -269,7 +269,7 @@ func (v *viewer) finish() ([]byte, error) {
 }
 
 // addMaps draws the tile maps, and returns their areas.
-func (v *viewer) addMaps() map[string]Rect {
+func (v *pageView) addMaps() map[string]Rect {
 	maps := tilemap.ReadOf(v.app.Sim())
 	if maps == (tilemap.Maps{}) {
 		return nil
@@ -292,7 +292,7 @@ func (v *viewer) addMaps() map[string]Rect {
 }
 
 // addPens copies what the game's pens drew in the world in its latest frame. It reports whether it left some out.
-func (v *viewer) addPens() (sampled bool) {
+func (v *pageView) addPens() (sampled bool) {
 	game := engine.ReadResource[shared](v.app.View()).assets
 	if game == nil { // the renderer is not installed
 		return false
@@ -310,7 +310,7 @@ func (v *viewer) addPens() (sampled bool) {
 }
 
 // addParticles draws the particles in view, as they were in the game's latest frame. It reports whether it left some out.
-func (v *viewer) addParticles() (sampled bool) {
+func (v *pageView) addParticles() (sampled bool) {
 	state := engine.ReadResource[sharedParticles](v.app.View()).state
 	if state == nil {
 		return false

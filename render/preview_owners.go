@@ -12,7 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// This file keeps track of which entity each record of a viewer's picture shows, so that the page can pick by what is drawn. It
+// This file keeps track of which entity each record of a page view's picture shows, so that the page can pick by what is drawn. It
 // also measures the records of the selected entities.
 
 // maxBoxes is how many selected entities are measured. They are in every sample, so all their records must fit in a picture.

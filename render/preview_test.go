@@ -21,8 +21,8 @@ import (
 type onlooker struct {
 	tb testing.TB
 	*previewer
-	request pictureRequest
-	viewer  *viewer // the one that drew its latest picture
+	request  pictureRequest
+	pageView *pageView // the one that drew its latest picture
 
 	turn  time.Duration   // how long each may take
 	turns []time.Duration // how long those of the latest picture took
@@ -53,15 +53,15 @@ func (o *onlooker) look() []byte {
 	if err != nil {
 		o.tb.Fatal(err)
 	}
-	o.viewer = o.idle[len(o.idle)-1]
-	o.request.After = o.viewer.serial
+	o.pageView = o.idle[len(o.idle)-1]
+	o.request.After = o.pageView.serial
 	return picture
 }
 
 // shown looks, and returns the numbers of the entities in the picture.
 func (o *onlooker) shown() []int64 {
 	o.look()
-	return slices.Clone(o.viewer.owners.entities)
+	return slices.Clone(o.pageView.owners.entities)
 }
 
 // lattice spawns side×side sprites around the origin, within 1,000 units.
@@ -121,7 +121,7 @@ func TestAPreviewThinsOutDotsOnlyIfTooManyAreInView(t *testing.T) {
 	for zoom, want := range map[float32]int{1: 400 * 400 / 2, 2: 400 * 400 / 4} {
 		o.request.Zoom = zoom
 		o.look()
-		if n := len(o.viewer.list.Points); n < want || n > want*11/10 {
+		if n := len(o.pageView.list.Points); n < want || n > want*11/10 {
 			t.Errorf("at the zoom %v there are %d dots, want about %d", zoom, n, want)
 		}
 	}
@@ -146,10 +146,10 @@ func TestEachPageIsSentTheAtlasOnce(t *testing.T) {
 	if n := len(pages[0].look()); n != first {
 		t.Errorf("a page that is out of step got %d bytes, want %d", n, first)
 	}
-	for range 2 * maxViewers {
+	for range 2 * maxPageViews {
 		newOnlooker(t, p).look()
 	}
-	if len(p.idle) != maxViewers {
+	if len(p.idle) != maxPageViews {
 		t.Errorf("%d viewers are kept", len(p.idle))
 	}
 }
@@ -209,7 +209,7 @@ func TestTheBoxOfASelectedEntityHoldsWhatItDraws(t *testing.T) {
 		o.request.Selected = append(o.request.Selected, e.Number())
 	}
 	o.look()
-	boxes := o.viewer.owners.boxes(nil)
+	boxes := o.pageView.owners.boxes(nil)
 	if len(boxes) != len(wanted) {
 		t.Errorf("the boxes are %v", boxes)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// This file adds entities to a viewer's draw list. It takes the builder through its steps one chunk at a time, so that it can
+// This file adds entities to a page view's draw list. It takes the builder through its steps one chunk at a time, so that it can
 // stop when a frame's time is up, and can thin out the rows that are left after culling.
 
 const (
@@ -21,7 +21,7 @@ const (
 	presentedKeys = 1 << 31 // the first sort key of the presentation's entities, which is above all of the simulation's
 )
 
-// entityWalk is a viewer's progress through the rows of both worlds. If the game ticks meanwhile, the walk may miss an entity
+// entityWalk is a page view's progress through the rows of both worlds. If the game ticks meanwhile, the walk may miss an entity
 // that has moved, or meet it twice. The next picture corrects that.
 type entityWalk struct {
 	halvings int // the sample has one entity in 1<<halvings
@@ -36,7 +36,7 @@ type entityWalk struct {
 }
 
 // addEntities goes on with the walk until it is done, or time is up.
-func (v *viewer) addEntities(until time.Time) {
+func (v *pageView) addEntities(until time.Time) {
 	w := &v.walk
 	for {
 		w.until = until
@@ -58,16 +58,16 @@ func (v *viewer) addEntities(until time.Time) {
 	}
 }
 
-func (v *viewer) overfull() bool { return len(v.list.Views[0].Items) > maxPreviewed }
+func (v *pageView) overfull() bool { return len(v.list.Views[0].Items) > maxPreviewed }
 
 // relax lets the next picture have a larger sample, if there is ample room for that. It must follow a complete walk.
-func (v *viewer) relax() {
+func (v *pageView) relax() {
 	for items := v.walk.items; v.walk.halvings > 0 && 2*items < maxPreviewed*3/4; items *= 2 {
 		v.walk.halvings--
 	}
 }
 
-func (v *viewer) walkScene(s *scene, firstKey uint32) {
+func (v *pageView) walkScene(s *scene, firstKey uint32) {
 	b := v.builder
 	b.scene = s
 	b.firstKey = firstKey
@@ -76,7 +76,7 @@ func (v *viewer) walkScene(s *scene, firstKey uint32) {
 }
 
 // visit takes the place of builder.addChunk.
-func (v *viewer) visit(c chunk) {
+func (v *pageView) visit(c chunk) {
 	w := &v.walk
 	row := w.finished - w.passed // the first that an earlier turn has not dealt with
 	w.passed += len(c.entities)
@@ -105,14 +105,14 @@ func (v *viewer) visit(c chunk) {
 
 // leavesOut reports whether e is outside the sample. That depends on a hash of its index, so the same entities are drawn from
 // one picture to the next.
-func (v *viewer) leavesOut(e archetype.Entity) bool {
+func (v *pageView) leavesOut(e archetype.Entity) bool {
 	mixed := e.Index() * 0x9e3779b9
 	mixed ^= mixed >> 15
 	return uint64(mixed*0x85ebca6b)<<v.walk.halvings>>32 != 0 && !v.owners.wantsBox(e)
 }
 
 // cull makes a chunk the builder's only piece, and does the first step.
-func (v *viewer) cull(c *chunk, children bool) *piece {
+func (v *pageView) cull(c *chunk, children bool) *piece {
 	b := v.builder
 	b.pieces = append(b.pieces[:0], piece{chunk: *c, children: children})
 	b.rowCount = len(c.entities)
@@ -122,7 +122,7 @@ func (v *viewer) cull(c *chunk, children bool) *piece {
 }
 
 // addRecords adds a chunk of shapes, sprites or overlays.
-func (v *viewer) addRecords(c *chunk, children bool) {
+func (v *pageView) addRecords(c *chunk, children bool) {
 	b := v.builder
 	p := v.cull(c, children)
 	if v.walk.halvings > 0 {
@@ -141,7 +141,7 @@ func (v *viewer) addRecords(c *chunk, children bool) {
 }
 
 // addTexts adds a chunk of texts. Each is followed by an invisible box, by which it is picked.
-func (v *viewer) addTexts(c *chunk, children bool) {
+func (v *pageView) addTexts(c *chunk, children bool) {
 	b := v.builder
 	for row, e := range c.entities {
 		if v.leavesOut(e) {
@@ -161,7 +161,7 @@ func (v *viewer) addTexts(c *chunk, children bool) {
 }
 
 // claim notes that an item shows an entity. The zero entity stands for none.
-func (v *viewer) claim(e archetype.Entity, item batch.Ref) {
+func (v *pageView) claim(e archetype.Entity, item batch.Ref) {
 	if !e.IsZero() {
 		v.owners.add(e, item, false)
 	}
