@@ -26,6 +26,11 @@ func (set Actions) With(actions ...Action) Actions {
 	return set
 }
 
+// axis returns −1 or 1 if the set has just one of two opposite actions, and otherwise 0.
+func (set Actions) axis(negative, positive Action) float32 {
+	return float32(set>>positive&1) - float32(set>>negative&1)
+}
+
 // Input is what one seat does in one tick. It is the only way into the simulation.
 type Input struct {
 	// Held is what is down at the tick. Pressed and Released are what went down and
@@ -45,6 +50,15 @@ type Input struct {
 	// analog is the second stick and the triggers; see [Input.WithAnalog]. A game may keep an Input in its state, and the
 	// tag leaves that state's hash and saves as they are without the field. System.Input never lets a value out.
 	analog analog.Packed `colonnade:"transient"`
+}
+
+// Direction returns the way that the held actions point, with length 1 and y up. Opposite actions cancel, which can
+// leave the zero vector. If none of the four is held, it returns Stick. The result has the same bits on every target.
+func (in Input) Direction(left, right, down, up Action) Vec2 {
+	if in.Held&Actions(0).With(left, right, down, up) == 0 {
+		return in.Stick
+	}
+	return Vec2{in.Held.axis(left, right), in.Held.axis(down, up)}.Normalized()
 }
 
 // Feed sets what a seat holds, its pointer, its sticks and its triggers, until the seat is fed again.
