@@ -14,6 +14,7 @@ const (
 )
 
 // analogOf returns a seat's second stick and triggers. Of several gamepads, the furthest value of each counts.
+// The game's own aim replaces the stick.
 func (b *Bindings) analogOf(seat *boundSeat, state *State) (a engine.Analog) {
 	for i := range state.gamepads {
 		g := &state.gamepads[i]
@@ -30,6 +31,9 @@ func (b *Bindings) analogOf(seat *boundSeat, state *State) (a engine.Analog) {
 		}
 		a.LeftTrigger = max(a.LeftTrigger, g.LeftTrigger)
 		a.RightTrigger = max(a.RightTrigger, g.RightTrigger)
+	}
+	if seat.aim.set && !b.isSpare(seat.number) {
+		a.Aim = seat.aim.direction
 	}
 	return a
 }

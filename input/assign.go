@@ -50,21 +50,21 @@ func (b *Bindings) KeyboardSeat() int {
 	if !b.keyboard.chosen {
 		return AllSeats
 	}
-	return b.keyboard.seat
+	return b.playerOf(b.keyboard.seat)
 }
 
 // SeatOf returns the seat that a gamepad drives, or [NoSeat].
 func (b *Bindings) SeatOf(gamepad int) int {
 	mustBeBelow("SeatOf", "gamepad", gamepad, MaxGamepads)
 	if a := b.assigned[gamepad]; a.chosen {
-		return a.seat
+		return b.playerOf(a.seat)
 	}
 
 	// Gamepad n goes to the nth of the seats that have a map, counting from 0 and wrapping round.
 	var buffer [engine.MaxSeats]int
 	turns := buffer[:0]
 	for i := range b.seats {
-		if b.seats[i].mapped {
+		if b.seats[i].keys != nil {
 			turns = append(turns, b.seats[i].number)
 		}
 	}
@@ -72,7 +72,7 @@ func (b *Bindings) SeatOf(gamepad int) int {
 		return NoSeat
 	}
 	if i := slices.Index(turns, b.KeyboardSeat()); i >= 0 {
-		turns = append(slices.Delete(turns, i, i+1), b.keyboard.seat)
+		turns = append(slices.Delete(turns, i, i+1), b.KeyboardSeat())
 	}
 	return turns[gamepad%len(turns)]
 }
@@ -86,4 +86,7 @@ func (b *Bindings) serves(k deviceKey, seat int) bool {
 }
 
 // hasKeyboard reports whether the keyboard and the mouse drive a seat.
-func (b *Bindings) hasKeyboard(seat int) bool { return !b.keyboard.chosen || b.keyboard.seat == seat }
+func (b *Bindings) hasKeyboard(seat int) bool {
+	owner := b.KeyboardSeat()
+	return owner == seat || owner == AllSeats && !b.isSpare(seat)
+}

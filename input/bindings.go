@@ -1,6 +1,7 @@
 package input
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -15,10 +16,12 @@ import (
 //
 // The keyboard and the mouse serve every seat, until [Bindings.AssignKeyboard] gives them to one. Gamepads are assigned
 // round-robin to the seats that have a map, starting with the lowest seat, so a lone player may pick up any gamepad.
+// [Bindings.SetPlayers] gives the keys and the devices of the seats that nobody plays to the others.
 type Bindings struct {
 	seats    []boundSeat // sorted by number
 	assigned [MaxGamepads]assignment
 	keyboard assignment // of the mouse too
+	players  int        // see SetPlayers
 }
 
 // Stick names what drives the Stick of a seat's [engine.Input].
@@ -35,13 +38,16 @@ const (
 // boundSeat is the bindings of one seat, and the input that they have produced.
 type boundSeat struct {
 	number  int
-	mapped  bool                     // it has a map
-	actions [keyCount]engine.Actions // the map, by key
+	bound   Map // a copy of what Bind was given
 	stick   Stick
 	convert func(engine.Vec2) engine.Vec2 // from window points to the simulation's coordinates, or nil
 	pointer engine.Vec2                   // in window points; not updated while the actions are claimed
 	analog  engine.Analog                 // as last fed, but not rounded
 	input   engine.Input                  // the seat's input for the coming tick
+
+	aim, nextAim gameAim // the one in effect, and the one that SetAim has been given since
+
+	seatKeys // worked out by shareKeys
 }
 
 // Bind is [Bindings.Bind], for setting up an app.
@@ -56,16 +62,24 @@ func BindPointer(app *engine.App, seat int, convert func(engine.Vec2) engine.Vec
 // It keeps no reference to m. A nil m removes the seat's map, so the seat is no longer assigned gamepads
 // automatically.
 func (b *Bindings) Bind(seat int, m Map) {
-	var actions [keyCount]engine.Actions
 	for action, keys := range m {
 		for _, key := range keys {
 			mustExist("Bind", key)
-			actions[key] = actions[key].With(action)
+			engine.Actions(0).With(action) // panics if there is no such action
 		}
 	}
 	s := b.seat("Bind", seat)
-	s.actions = actions
-	s.mapped = m != nil
+	if (m == nil) == (s.bound == nil) && maps.EqualFunc(m, s.bound, slices.Equal) {
+		return // so that binding in every tick allocates nothing
+	}
+	s.bound = nil
+	if m != nil {
+		s.bound = Map{}
+	}
+	for action, keys := range m {
+		s.bound[action] = slices.Clone(keys)
+	}
+	b.shareKeys()
 }
 
 // BindPointer adds the mouse pointer's position to a seat's input. On every tick, convert turns the position
@@ -79,7 +93,10 @@ func (b *Bindings) BindPointer(seat int, convert func(engine.Vec2) engine.Vec2) 
 // which engine.AnalogOf reads, is the right one, or the left if the seat's is [RightStick].
 func (b *Bindings) BindStick(seat int, stick Stick) {
 	mustBeBelow("BindStick", "stick", int(stick), int(ArrowKeys)+1)
-	b.seat("BindStick", seat).stick = stick
+	if s := b.seat("BindStick", seat); s.stick != stick {
+		s.stick = stick
+		b.shareKeys()
+	}
 }
 
 // SeatsUsing returns the seats whose actions or stick a key of the keyboard or the mouse drives. Bit n of the result
@@ -91,7 +108,7 @@ func (b *Bindings) SeatsUsing(key Key) (seats uint64) {
 	arrow := key == KeyArrowUp || key == KeyArrowDown || key == KeyArrowLeft || key == KeyArrowRight
 	for i := range b.seats {
 		seat := &b.seats[i]
-		bound := seat.actions[key] != 0 || arrow && seat.stick == ArrowKeys
+		bound := seat.actions[key] != 0 || arrow && seat.arrows
 		if bound && b.serves(deviceKey{key: key}, seat.number) {
 			seats |= 1 << seat.number
 		}
@@ -134,7 +151,7 @@ func (b *Bindings) updateActions(held []heldKey) {
 
 // stickOf returns a seat's stick, from the arrow keys or from whichever of its gamepads leans furthest.
 func (b *Bindings) stickOf(seat *boundSeat, state *State) (furthest engine.Vec2) {
-	if seat.stick == ArrowKeys && b.hasKeyboard(seat.number) {
+	if seat.arrows && b.hasKeyboard(seat.number) {
 		if direction := arrowDirection(state); direction != (engine.Vec2{}) {
 			return direction.Normalized()
 		}
@@ -179,7 +196,7 @@ func (p *sampler) feed(system *engine.System) {
 		if !claimed && b.hasKeyboard(seat.number) {
 			seat.pointer = p.state.pointer
 		}
-		if seat.convert != nil {
+		if seat.convert != nil && !b.isSpare(seat.number) {
 			pointer = seat.convert(seat.pointer)
 		}
 

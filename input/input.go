@@ -32,6 +32,7 @@ func Install(app *engine.App) {
 	}
 	devices.installed = true
 	app.Add(engine.Sample, sample, engine.Priority(engine.First))
+	app.Add(engine.Sample, feedAims, engine.Priority(engine.Last))
 	app.Add(engine.Draw, lapse, engine.Priority(engine.First))
 }
 
