@@ -2,6 +2,7 @@ package audio
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"sync"
 
 	"github.com/colonnade-engine/colonnade/engine/asset"
@@ -52,6 +53,8 @@ func (d *controlState) isPaused(slot int) bool { return d.paused[Master] || d.pa
 type Mixer struct {
 	library *asset.Library
 	frame   uint64      // counts calls of update
+	now     float64     // the seconds that those calls add up to
+	random  rand.PCG    // for VaryPitch; its seed is 0
 	serial  uint64      // the serial number of the latest voice
 	music   Voice       // the latest track's voice
 	track   asset.Sound // the music's sound, on which the mixer has a hold
@@ -71,6 +74,7 @@ type Mixer struct {
 // records is the part of a Mixer that == cannot compare. It is behind a pointer, so that Mixer stays a comparable type.
 type records struct {
 	sounds        map[asset.Sound]*soundState
+	startedAt     map[asset.Sound]float64 // Mixer.now at each sound's latest start
 	unreported    []error
 	onDeviceError func(error)
 }
@@ -78,7 +82,7 @@ type records struct {
 func newMixer(library *asset.Library) *Mixer {
 	return &Mixer{
 		library:      library,
-		records:      &records{sounds: map[asset.Sound]*soundState{}},
+		records:      &records{sounds: map[asset.Sound]*soundState{}, startedAt: map[asset.Sound]float64{}},
 		controlState: controlState{volumes: [...]float32{1, 1, 1}},
 	}
 }
@@ -86,7 +90,12 @@ func newMixer(library *asset.Library) *Mixer {
 // Play starts an effect, and loads its sound at once if need be. If [MaxVoices] are playing,
 // the new voice replaces the oldest one that does not loop or is fading out. If there is none, Play returns the
 // zero Voice. A voice plays on when its sound is released.
+//
+// The zero handle is silence: Play starts nothing, reports nothing, and returns the zero Voice.
 func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
+	if sound.IsZero() || m.coolingDown(sound, options) {
+		return Voice{}
+	}
 	if m.library.Track(sound) == nil {
 		m.library.Report(m.library.Reload(sound)) // load it now: an effect cannot wait for a background load
 	}
@@ -110,6 +119,7 @@ func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
 		return Voice{}
 	}
 	m.controls[slot] = c
+	m.startedAt[sound] = m.now
 	return Voice{mixer: m, slot: slot, serial: c.serial}
 }
 
@@ -121,6 +131,9 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 	playing := m.music.withControl(func(c *control) { fading = c.fadeOut > 0 })
 	if playing && !fading && track == m.track {
 		return m.music
+	}
+	if m.coolingDown(track, options) {
+		return Voice{}
 	}
 	if !fading {
 		m.music.FadeOut(crossfade)
@@ -138,6 +151,7 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 			slot++
 		}
 		m.controls[slot] = c
+		m.startedAt[track] = m.now
 		m.music = Voice{mixer: m, slot: slot, serial: c.serial}
 	}
 	return m.music
@@ -148,6 +162,7 @@ func (m *Mixer) newControl(sound asset.Sound, bus Bus, options []Option) control
 	m.serial++
 	c := control{serial: m.serial, bus: bus, sound: sound, volume: 1, pitch: 1, loop: bus == Music}
 	c.apply(options...)
+	m.varyPitch(&c, options)
 	track := m.library.Track(sound)
 	if track != nil {
 		m.setTrack(&c, track)
@@ -204,6 +219,7 @@ func (b Bus) check(operation string) {
 // there is no output to do so, reports their errors, and releases music that has ended.
 func (m *Mixer) update(seconds float32) {
 	m.frame++
+	m.now += float64(seconds)
 	changed := m.version != m.library.Version()
 	m.version = m.library.Version()
 	m.mu.Lock()
@@ -222,6 +238,7 @@ func (m *Mixer) update(seconds float32) {
 	m.mu.Unlock()
 	if changed {
 		m.forgetUnloaded()
+		m.forgetOldStarts()
 	}
 	m.reportErrors()
 

@@ -17,6 +17,8 @@ const (
 	loop
 	fadeIn
 	loopFrom
+	cooldown
+	varyPitch
 )
 
 // Volume scales a sound's amplitude, from 0 to 4. The default is 1.
@@ -67,6 +69,7 @@ func (c *control) apply(options ...Option) {
 		case loopFrom:
 			c.loop = true
 			c.points = o.points
+		case cooldown, varyPitch: // the mixer acts on these as the voice starts
 		}
 	}
 }
