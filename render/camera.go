@@ -33,7 +33,7 @@ type Camera struct {
 	Viewport Rect
 	// Margin takes a number of points off each edge of the viewport.
 	Margin Margin
-	// Layers is the range of layers that the camera sees.
+	// Layers is the range of layers that the camera sees. [LayerRange.Except] leaves a gap in it.
 	Layers LayerRange
 
 	// Order puts a camera's picture over those of cameras with a lower Order. Ties go by entity index. The
@@ -197,8 +197,7 @@ func (q *cameraQuery) visible(screen *Screen, layer int32) (seen Rect) {
 	all := q.inOrder()
 	first := true
 	for i := range all {
-		from, to := all[i].Layers.bounds()
-		if layer != batch.Overlay && (layer < from || layer > to) {
+		if layer != batch.Overlay && !all[i].Layers.contains(layer) {
 			continue
 		}
 		shot := q.rigs.shot(&all[i], screen)

@@ -12,6 +12,8 @@ type Canvas struct {
 	assets  *assetCache
 	screen  *Screen
 	cameras canvasCameras
+
+	spelling []byte // the latest text of Pen.Numbers
 }
 
 // canvasCameras is a *cameraQuery. The interface hides its query, which every game that draws would otherwise compile again.

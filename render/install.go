@@ -35,6 +35,7 @@ func Install(app *engine.App) {
 	common.assets = newAssetCache(library, list, engine.Resource[Mipmaps](app.View()), library.Report)
 	common.sim = app.Sim()
 	installMaps(app)
+	engine.Resource[sharedLooks](app.View()).fades = &lookTable{world: app.View()}
 
 	screen := engine.Resource[Screen](app.View())
 	screen.Size = engine.Vec2{X: batch.DefaultWidth, Y: batch.DefaultHeight}
@@ -45,11 +46,13 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, checkAnimated, engine.Priority(engine.First))
 	app.Add(engine.Draw, animate, engine.Priority(engine.First))
 	app.Add(engine.Draw, advanceShakes, engine.Priority(engine.First))
+	app.Add(engine.Draw, ageFleeting, engine.Priority(engine.First))
 	app.Add(engine.Draw, followSimulated, engine.Priority(engine.First))
 	// engine.After makes the engine apply the queued changes first, so what a Draw system spawns is drawn in
 	// this frame.
 	app.Add(engine.Draw, followPresented, engine.Priority(engine.Last), engine.After(beginFrame))
 	app.Add(engine.Draw, checkPlacement, engine.Priority(engine.Last))
+	app.Add(engine.Draw, fadeFleeting, engine.Priority(engine.Last))
 	app.Add(engine.Draw, findCompanions, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))

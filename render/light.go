@@ -42,6 +42,9 @@ type Light struct {
 	Intensity float32
 	// Falloff gathers the light at its centre. Zero gives a broad pool, and 20 a bright spot with a long, faint tail.
 	Falloff float32
+	// Flicker is the fraction, up to 1, by which the intensity wavers either way, as a flame's does. It follows the frames'
+	// time, and each light is out of step with the others.
+	Flicker float32
 
 	// Cone is the whole angle of a beam along the entity's +x axis, in radians. Zero means all round.
 	Cone float32
@@ -55,9 +58,10 @@ type Light struct {
 	Softness float32
 }
 
-// Light adds a light for this frame. angle is the direction of its cone.
+// Light adds a light for this frame. angle is the direction of its cone. Such a light has no identity, so its position
+// sets the phase of its Flicker, and it flickers faster while it moves.
 func (c *Canvas) Light(light Light, at engine.Vec2, angle float32) {
-	light.addTo(c.lights(), engine.Transform{Position: at, Angle: angle, Scale: unscaled()})
+	light.addTo(c.lights(), engine.Transform{Position: at, Angle: angle, Scale: unscaled()}, light.flicker(c.list.Time, at))
 }
 
 // lights returns the frame's lights, to add to.
@@ -80,14 +84,14 @@ func bounded(v float32) float32 {
 	return 0
 }
 
-// addTo adds the light to a frame's lights, unless it gives no light.
-func (l *Light) addTo(lights *batch.Lights, at engine.Transform) {
+// addTo adds the light to a frame's lights, unless it gives no light. strength multiplies its intensity.
+func (l *Light) addTo(lights *batch.Lights, at engine.Transform, strength float32) {
 	scale := max(abs(at.Scale.X), abs(at.Scale.Y))
 	placed := batch.Light{
 		At:       at.Position,
 		Radius:   bounded(l.Radius * scale),
 		Falloff:  bounded(l.Falloff),
-		Color:    l.Color.orWhite().light(bounded(cmp.Or(l.Intensity, 1))),
+		Color:    l.Color.orWhite().light(bounded(cmp.Or(l.Intensity, 1) * strength)),
 		Axis:     engine.Vec2{X: 1},
 		Outer:    batch.AllRound,
 		Inner:    batch.AllRound,

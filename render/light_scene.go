@@ -18,16 +18,17 @@ const maxDownscale = 64
 func addLights(s *engine.System) func() {
 	list := engine.Resource[batch.List](s)
 	cameras := archetype.NewQuery2[Lighting, Camera](s, archetype.Read[Lighting](), archetype.Read[Camera]())
-	worlds := [...]*lightScene{
-		newLightScene(s.Sim(), engine.NewInterpolator(s).Place),
-		newLightScene(s, engine.TransformsOf(s).Place),
-	}
+	simulated := newLightScene(s.Sim(), engine.NewInterpolator(s).Place)
+	presented := newLightScene(s, engine.TransformsOf(s).Place)
+	presented.fades = fadesOf(s)
+	presented.firstKey = presentedFlames
+	worlds := [...]*lightScene{simulated, presented}
 	maps := mapSceneOf(s)
 	workers := archetype.WorkersOf(s)
 	var shaded []batch.Bounds // for each view with shadows, where the occluders that matter to it are
 	return func() {
 		for _, world := range worlds {
-			world.addLights(&list.Lights)
+			world.addLights(&list.Lights, list.Time)
 		}
 		if err := lightViews(list, cameras); err != nil {
 			s.Fail(err)
@@ -83,6 +84,10 @@ func (l *Lighting) check(e archetype.Entity, camera *Camera) error {
 	if l.Downscale < 0 || l.Downscale > maxDownscale {
 		return fmt.Errorf("render: the Lighting of %v cannot have a Downscale of %d; it must be from 0 to %d", e, l.Downscale, maxDownscale)
 	}
+	if l.Layers.hasGap() {
+		return fmt.Errorf("render: the Lighting of %v cannot leave the layers %d to %d unlit under lit ones; use render.LayersUpTo, without Except",
+			e, l.Layers.gapFrom, l.Layers.gapEnd-1)
+	}
 	firstLit, _ := l.Layers.bounds()
 	if firstSeen, _ := camera.Layers.bounds(); firstLit > firstSeen {
 		return fmt.Errorf("render: the Lighting of %v cannot leave the layers below %d unlit; use render.LayersUpTo", e, firstLit)
@@ -115,6 +120,8 @@ type lightScene struct {
 	lights    *archetype.Query4[Light, engine.Position, engine.Rotation, engine.Scale]
 	occluders *archetype.Query5[Occluder, Shape, engine.Position, engine.Rotation, engine.Scale]
 	outliner  outliner
+	fades     *lookTable // nil in the simulation
+	firstKey  uint32     // added to the indices of its entities, so that the two worlds' lights flicker out of step
 }
 
 func newLightScene(in archetype.Scope, place func(archetype.Entity, engine.Transform) engine.Transform) *lightScene {
@@ -141,11 +148,14 @@ func localTransform(row int, positions []engine.Position, rotations []engine.Rot
 	return at
 }
 
-func (s *lightScene) addLights(to *batch.Lights) {
+func (s *lightScene) addLights(to *batch.Lights, seconds float64) {
 	for chunk := range s.lights.Chunks() {
 		lights, positions, rotations, scales := chunk.Columns()
 		for row, e := range chunk.Entities() {
-			lights[row].addTo(to, s.place(e, localTransform(row, positions, rotations, scales)))
+			light := &lights[row]
+			opacity := float32(s.fades.of(e).Tint.orWhite().A) / 255
+			strength := opacity * light.flicker(seconds, flamePhase(s.firstKey+e.Index()))
+			light.addTo(to, s.place(e, localTransform(row, positions, rotations, scales)), strength)
 		}
 	}
 }

@@ -79,12 +79,13 @@ func (l *Looks) Clear(e archetype.Entity) {
 // sharedLooks is the presentation resource that holds the looks.
 type sharedLooks struct {
 	table *lookTable `colonnade:"transient"`
+	fades *lookTable `colonnade:"transient"` // those of the presentation's entities; see fleeting.go
 }
 
 func lookTableOf(s *engine.System) *lookTable {
 	looks := engine.Resource[sharedLooks](s)
 	if looks.table == nil {
-		looks.table = &lookTable{sim: engine.Resource[shared](s).sim}
+		looks.table = &lookTable{world: engine.Resource[shared](s).sim}
 	}
 	return looks.table
 }

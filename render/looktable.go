@@ -24,7 +24,7 @@ type lookPage [pageLooks]wornLook
 
 // lookTable is all the looks. A nil table has none.
 type lookTable struct {
-	sim *engine.World // only to ask whether an entity is alive, which a Scope cannot tell
+	world *engine.World // only to ask whether an entity is alive, which a Scope cannot tell
 
 	worn  []uint64    // by page: a bit for each look that is in use
 	pages []*lookPage // nil unless the page is in used
@@ -61,7 +61,7 @@ func (t *lookTable) wear(e archetype.Entity) *wornLook {
 	if look := t.find(e); look != nil {
 		return look
 	}
-	if !t.sim.Alive(e) { // its index may be another's by now
+	if !t.world.Alive(e) { // its index may be another's by now
 		t.discarded = wornLook{}
 		return &t.discarded
 	}
@@ -107,7 +107,7 @@ func (t *lookTable) agePage(page int, seconds float32) {
 				look.fade = 0
 			}
 		}
-		if look.isZero() || !t.sim.Alive(look.entity) {
+		if look.isZero() || !t.world.Alive(look.entity) {
 			worn &^= 1 << place
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -206,29 +205,6 @@ func (v *pageView) restart() {
 	camera := Camera{Center: r.Center, Zoom: r.Zoom, Background: Color(game.Background)}
 	addView(&v.list, archetype.Entity{}, &shot{steady: camera, shown: camera, size: r.Size}, &v.list.Surface)
 	leaveOutInsets(&v.list.Views[0], game.Views)
-}
-
-// leaveOutInsets narrows a view to the layers of the game's main views, if the game also has an inset, such as a minimap.
-// The marks that only an inset shows are sized for it, and would hide the world.
-func leaveOutInsets(view *batch.View, game []batch.View) {
-	var from, to int32 = math.MaxInt32, math.MinInt32
-	hasInset := false
-	for i := range game {
-		v := &game[i]
-		surrounds := func(other batch.View) bool {
-			return other.Surface == v.Surface && other.Clip != v.Clip && v.Clip.In(other.Clip)
-		}
-		if slices.ContainsFunc(game, surrounds) {
-			hasInset = true
-		} else {
-			from = min(from, v.From)
-			to = max(to, v.To)
-		}
-	}
-	if hasInset && from <= to {
-		view.From = from
-		view.To = to
-	}
 }
 
 // pictureNotes is what a page is told about a picture, besides how to draw it.

@@ -43,6 +43,7 @@ func (v *pageView) addEntities(until time.Time) {
 		w.passed = 0
 		w.stopped = false
 		v.simulated.looks = engine.ReadResource[sharedLooks](v.app.View()).table
+		v.presented.looks = engine.ReadResource[sharedLooks](v.app.View()).fades
 		v.walkScene(v.simulated, 1)
 		v.walkScene(v.presented, presentedKeys)
 		v.builder.dropPieces()

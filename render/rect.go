@@ -21,6 +21,13 @@ func (r Rect) Contains(p engine.Vec2) bool {
 	return r.Min.X <= p.X && p.X < r.Max.X && r.Min.Y <= p.Y && p.Y < r.Max.Y
 }
 
+// Grow returns r with each edge moved outwards by margin. A negative margin moves them inwards, as far as the middle.
+func (r Rect) Grow(margin float32) Rect {
+	size := r.Size()
+	by := engine.Vec2{X: max(margin, -size.X/2), Y: max(margin, -size.Y/2)}
+	return Rect{r.Min.Sub(by), r.Max.Add(by)}
+}
+
 // Intersect returns the part that r and other share, which may have no area.
 func (r Rect) Intersect(other Rect) Rect {
 	low := engine.Vec2{X: max(r.Min.X, other.Min.X), Y: max(r.Min.Y, other.Min.Y)}

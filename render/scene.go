@@ -14,7 +14,7 @@ import (
 // scene is the drawable entities of one world.
 type scene struct {
 	motion *engine.Interpolator // nil in the presentation
-	looks  *lookTable           // nil in the presentation
+	looks  *lookTable           // in the presentation, the fades of Fleeting entities
 	frames interface {          // gives the transforms in the world at which entities are drawn
 		Value(archetype.Entity) (engine.Transform, bool)
 		Place(archetype.Entity, engine.Transform) engine.Transform
@@ -62,6 +62,7 @@ func drawScene(s *engine.System) func() {
 	simulated.looks = lookTableOf(s)
 	simulated.frames = motion
 	presented := newScene(s)
+	presented.looks = fadesOf(s)
 	presented.frames = engine.TransformsOf(s)
 
 	list := engine.Resource[batch.List](s)

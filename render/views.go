@@ -69,6 +69,7 @@ func addView(list *batch.List, owner archetype.Entity, shot *shot, surface *batc
 		Scale:  surface.Screen.Scale * camera.zoom(size),
 		Clip:   surface.PixelsOf(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y),
 	}, from, to)
+	view.Gap = camera.Layers.gap()
 	view.Camera = owner
 	view.Surface = surface
 	view.Center = camera.Center

@@ -23,6 +23,7 @@ type View struct {
 	Effects  []Effect // its post-processing, in order
 
 	From, To int32 // the first and the last layer that it shows
+	Gap      Gap   // the layers between those that it leaves out
 	Backdrop Ref   // if not zero, a shape on the screen that lies under all else
 	Opaque   bool  // the backdrop hides the views before
 	Deep     bool  // some item has a depth: a sort key that orders it by y
@@ -34,6 +35,12 @@ type View struct {
 	sorted []Ref // the items' Refs, in drawing order
 	lit    int   // how many of those are on the layers up to Lighting.Top, if the view is lit
 }
+
+// Gap is the layers from From up to, but not including, End. The zero Gap has none.
+type Gap struct{ From, End int32 }
+
+// Contains reports whether a layer is in the gap.
+func (g Gap) Contains(layer int32) bool { return layer < g.End && g.From <= layer }
 
 // CheckOrder notes whether some items, which follow those of the last call, are in order, so that Finish can skip
 // sorting them.
@@ -63,10 +70,14 @@ func (v *View) Add(n int) (added []Item) {
 }
 
 // Sees reports whether the view shows a layer.
-func (v *View) Sees(layer int32) bool { return v.From <= layer && layer <= v.To }
+func (v *View) Sees(layer int32) bool {
+	return v.From <= layer && layer <= v.To && !v.Gap.Contains(layer)
+}
 
 // SeesAll reports whether the view shows every layer.
-func (v *View) SeesAll() bool { return v.From <= math.MinInt16 && v.To >= math.MaxInt16 }
+func (v *View) SeesAll() bool {
+	return v.From <= math.MinInt16 && v.To >= math.MaxInt16 && v.Gap == Gap{}
+}
 
 // AddView adds an empty view of the layers from one to another, which is drawn into the picture. It may move the
 // other views, so earlier pointers to them are invalid.
