@@ -121,9 +121,46 @@ func (b *browser) locate(selector, text string, across float64) (x, y float64) {
 	return x, y
 }
 
+// guardClick keeps the next click from the page unless it lands on an element. Afterwards, missed() reports whether it did not.
+const guardClick = `(find => {
+	const listening = new AbortController();
+	let element, strayed = false;
+	for (const type of ['pointerdown', 'mousedown', 'click']) {
+		addEventListener(type, event => {
+			if (!event.isTrusted || type === 'click' && event.target.labels?.[0]?.contains(element)) return; // the page's own doing
+			element ??= find();
+			strayed ||= !event.composedPath().includes(element);
+			if (!strayed) return;
+			event.preventDefault();
+			event.stopImmediatePropagation();
+		}, {capture: true, signal: listening.signal});
+	}
+	return window.missed = () => {
+		listening.abort();
+		return strayed;
+	};
+})(() => $(%q, %q))`
+
+// click clicks an element. An answer from the game can move it between the look and the click, which is then tried again.
 func (b *browser) click(selector string, text ...string) {
 	b.t.Helper()
-	b.do(chromedp.MouseClickXY(b.locate(selector, strings.Join(text, ""), 0.5)))
+	label := strings.Join(text, "")
+	for range 20 {
+		x, y := b.locate(selector, label, 0.5)
+		b.wait(guardClick, selector, label)
+		b.do(chromedp.MouseClickXY(x, y))
+		if b.wait(`String(window.missed?.())`) != "true" {
+			return
+		}
+	}
+	b.t.Fatalf("%s %q never kept still for a click", selector, label)
+}
+
+func TestAClickFollowsAnElementThatMovesInChromium(t *testing.T) {
+	b := openBrowser(t, `data:text/html,<p id="tick">1</p><button id="decoy" hidden>decoy</button><button id="wanted">wanted</button>`)
+	b.wait(`(addEventListener('pointerdown', () => decoy.hidden = false, true), document.body.onclick = e => tick.append(e.target.id))`)
+	b.click("#wanted")
+	equal(t, "what was clicked", b.wait(`tick.textContent`), "1wanted")
 }
 
 func (b *browser) drag(fromX, fromY, toX, toY float64) {
