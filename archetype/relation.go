@@ -21,10 +21,10 @@ func relationIn(t reflect.Type) (r *relation) {
 	for _, field := range deep.Classify(t).Fields {
 		switch {
 		case field.TagError != nil:
-			misuse("use", t, field.TagError.Error(), `use "link", "link,despawn", "digest" or "transient"`)
+			misuse("use", t, field.TagError.Error(), `use "link", "link,despawn", "digest" or "transient", or limits such as "limits=1,100"`)
 		case !field.Link:
 		case field.Type != reflect.TypeFor[Entity]():
-			misuse("use", t, fmt.Sprintf("the link %s is a %v", field.Name, field.Type), "make it an archetype.Entity")
+			misuse("use", t, fmt.Sprintf("the link %s has type %v", field.Name, field.Type), "make it an archetype.Entity")
 		case r != nil:
 			misuse("use", t, "it has two links", "give each its own component")
 		default:

@@ -53,7 +53,11 @@ type Field struct {
 	Despawns bool     // `colonnade:"link,despawn"`: the link's owner is despawned with the entity that it names
 	OldNames []string // `was:"HP,Life"`: the field's former names, under which older saves hold it
 
-	// TagError is set if the colonnade tag means nothing here. The field is then treated as if it had no tag.
+	// Limits is set by `colonnade:"limits=1,100"`, which may follow another word, as in "added,limits=1,100". Data files,
+	// settings and the inspector keep to it. Copies, hashes and saves ignore it.
+	Limits *Limits
+
+	// TagError is set if the colonnade tag, or its limits, mean nothing here. That part of the tag is then ignored.
 	TagError error
 
 	added bool // `colonnade:"added"`: hashed only if it is not zero, so that older values keep their hashes
@@ -86,7 +90,11 @@ const (
 )
 
 func firstFieldHasTag(t reflect.Type, tag string) bool {
-	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get(tagKey) == tag
+	if t.Kind() != reflect.Struct || t.NumField() == 0 {
+		return false
+	}
+	first, _, _ := cutLimits(t.Field(0).Tag.Get(tagKey))
+	return first == tag
 }
 
 func isShared(t reflect.Type) bool {
@@ -115,8 +123,18 @@ func readTags(field reflect.StructField) Field {
 	f := Field{StructField: field, OldNames: strings.FieldsFunc(field.Tag.Get("was"), isSeparator)}
 
 	tag, tagged := field.Tag.Lookup(tagKey)
+	tag, ends, limited := cutLimits(tag)
+	if limited {
+		var err error
+		f.Limits, err = parseLimits(ends, field.Type)
+		if err != nil {
+			f.TagError = fmt.Errorf("field %s %w", field.Name, err)
+		}
+	}
+
 	switch {
-	case !tagged, tag == handleTag, tag == sharedTag && field.Index[0] == 0: // valid, but says nothing of the field itself
+	case !tagged, limited && tag == "":
+	case tag == handleTag, tag == sharedTag && field.Index[0] == 0: // valid, but says nothing of the field itself
 	case tag == "transient":
 		f.Transient = true
 	case tag == "digest":
