@@ -18,10 +18,25 @@ type function struct {
 	symbol   string  // such as "example.com/game/enemies.(*Wave).Spawn"
 	position string  // the file and line of a closure, and otherwise empty
 	code     uintptr // the address of its code, which differs among the inlined copies of one closure
+	name     string  // from [DefaultName], and otherwise empty
 
 	value    unsafe.Pointer // the function value, with whatever it has captured
 	receiver unsafe.Pointer // the receiver of a method value, if that is a pointer, and otherwise nil
 }
+
+// DefaultName returns a set-up function that has a name, as if it were always added with [Named]. That option still
+// overrides the name. It is for an add-on's function that returns a system, which would otherwise be a nameless closure.
+func DefaultName(name string, setup func(*System) func()) func(*System) func() {
+	return (&namedSetUp{name: name, setup: setup}).call
+}
+
+// namedSetUp holds the arguments of DefaultName, where functionOf can find them.
+type namedSetUp struct {
+	name  string
+	setup func(*System) func()
+}
+
+func (n *namedSetUp) call(s *System) func() { return n.setup(s) }
 
 // closureSymbol matches the names that the compiler makes up for closures.
 var closureSymbol = regexp.MustCompile(`\.func\d`)
@@ -44,6 +59,11 @@ func functionOf(setup func(*System) func()) function {
 		// In memory, a method value is the address of its code, followed by its receiver.
 		f.receiver = *(*unsafe.Pointer)(unsafe.Add(f.value, unsafe.Sizeof(f.code)))
 	}
+	if f.code == reflect.ValueOf(DefaultName("", nil)).Pointer() {
+		named := (*namedSetUp)(f.receiver) // only a method value of a *namedSetUp has that code
+		f = functionOf(named.setup)
+		f.name = named.name
+	}
 	return f
 }
 
@@ -51,6 +71,9 @@ func (f function) isClosure() bool { return f.position != "" }
 
 // String names the function in messages, as "enemies.Spawn" or "the system at main.go:12".
 func (f function) String() string {
+	if f.name != "" {
+		return f.name
+	}
 	if f.isClosure() {
 		return "the system at " + path.Base(f.position)
 	}
@@ -60,6 +83,9 @@ func (f function) String() string {
 // storedName is the name under which a system's state is saved. It leaves out what depends on the build: the package,
 // which differs in a test binary, and a closure's symbol, which differs wherever the enclosing function is inlined.
 func (f function) storedName() string {
+	if f.name != "" {
+		return f.name
+	}
 	if f.isClosure() {
 		return "closure"
 	}
@@ -78,10 +104,10 @@ func (f function) same(other function) bool {
 }
 
 // sameCode reports whether f and other differ at most in what they have captured.
-func (f function) sameCode(other function) bool { return f.code == other.code }
+func (f function) sameCode(other function) bool { return f.code == other.code && f.name == other.name }
 
 // sameSource reports whether f and other are closures from the same source line. It finds what sameCode misses when
 // the enclosing function has been inlined, which copies the closure's code.
 func (f function) sameSource(other function) bool {
-	return f.isClosure() && f.position == other.position
+	return f.isClosure() && f.position == other.position && f.name == other.name
 }

@@ -61,7 +61,7 @@ func (a *App) Add(phase Phase, setup func(*System) func(), options ...Option) {
 func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	added := referenceTo(setup)
 	switch {
-	case setup == nil || added.byName:
+	case added.function.value == nil: // it is nil, or from ByName
 		misuse("Add", added, "there is no set-up function", "pass a func(*engine.System) func()")
 	case a.schedule.frozen:
 		misuse("Add", added, "the app has started", "add every system first")
@@ -93,7 +93,7 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 func (s *System) identify(options []Option) {
 	s.name = s.function.String()
 	storedName := s.function.storedName()
-	if !s.function.isClosure() {
+	if !s.function.isClosure() && s.function.name == "" {
 		s.symbol = s.function.symbol
 	}
 	for _, o := range options {

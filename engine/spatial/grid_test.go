@@ -272,3 +272,21 @@ func TestASharedGridIsRefusedUnlessItWasBuiltFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBuilderOfASharedGridIsNamedAfterItsType(t *testing.T) {
+	type team[T any] struct{}
+	app := engine.New(engine.Options{})
+	app.Add(engine.Update, shoot, engine.After(BuildGrid[red](1)))
+	app.Add(engine.Update, BuildGrid[red](1), engine.After(engine.ByName("BuildGrid[team]")))
+	app.Add(engine.Update, BuildGrid[team[red]](1), engine.After(engine.ByName("own")))
+	app.Add(engine.Update, BuildGrid[team[int]](1), engine.Named("own"))
+	schedule, err := app.Schedule()
+	check(t, err)
+	var names []string
+	for _, system := range schedule[len(schedule)-4:] {
+		names = append(names, system.Name)
+	}
+	if want := []string{"own", "BuildGrid[team]", "BuildGrid[red]", "spatial.shoot"}; !slices.Equal(names, want) {
+		t.Errorf("the systems are %q, want %q", names, want)
+	}
+}

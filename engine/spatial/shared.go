@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -29,15 +30,18 @@ func (shared *sharedGrid[T]) get() *sortedCrowd {
 
 // BuildGrid returns a system that rebuilds the shared grid of the entities that have a T. Later systems search it
 // through [GridOf], and may run at the same time as each other. Add one for each T. The arguments are those of [NewGrid].
+// The system's name is that of the call, such as BuildGrid[Enemy].
 //
 //	app.Add(engine.Update, spatial.BuildGrid[Enemy](1))
 func BuildGrid[T any](cell float32, terms ...archetype.Term) func(*engine.System) func() {
 	terms = append(slices.Clip(terms), archetype.With[T]())
-	return func(s *engine.System) func() {
+	// The name is saved, so it leaves out T's package and type arguments, which differ in a test binary.
+	typeName, _, _ := strings.Cut(reflect.TypeFor[T]().Name(), "[")
+	return engine.DefaultName("BuildGrid["+typeName+"]", func(s *engine.System) func() {
 		crowd := engine.Own[sharedGrid[T]](s).get()
 		crowd.init(s, "BuildGrid", cell, terms)
 		return crowd.rebuild
-	}
+	})
 }
 
 // GridOf returns the shared grid that a system from [BuildGrid] rebuilds in the same world. Call it in a set-up
