@@ -43,7 +43,11 @@ func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 			return nil, fmt.Errorf("%s: %w", c.name, err)
 		}
 		if cleared := w.fillLinks(c, &f.Components[i]); cleared > 0 {
-			losses = append(losses, fmt.Sprintf("%s, on %d entities: the link leads to a dead entity or closes a cycle, and is cleared", c.name, cleared))
+			noun := "entities"
+			if cleared == 1 {
+				noun = "entity"
+			}
+			losses = append(losses, fmt.Sprintf("%s, on %d %s: the link leads to a dead entity or closes a cycle, and is cleared", c.name, cleared, noun))
 		}
 	}
 	for _, v := range f.Variables {

@@ -115,7 +115,7 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 		own := reflect.New(c.Reflect())
 		if value != nil || c.Reflect().Kind() != reflect.Interface {
 			if value == nil || !reflect.TypeOf(value).AssignableTo(c.Reflect()) {
-				return fmt.Errorf("the value is a %T", value)
+				return fmt.Errorf("the value has type %T", value)
 			}
 			own.Elem().Set(reflect.ValueOf(value))
 		}

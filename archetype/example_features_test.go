@@ -199,7 +199,7 @@ func ExampleDynamic() {
 		fmt.Printf("%s: %+v\n", component.Name, value)
 	}
 	// Output:
-	// archetype: Set e1v1 Health: the value is a string
+	// archetype: Set e1v1 Health: the value has type string
 	// Health: {Points:3}
 }
 

@@ -117,7 +117,7 @@ func TestAssembleClearsWhatCannotBeALink(t *testing.T) {
 	for _, targets := range [][]Parent{{{second}, {first}}, {{second}, {lists.Free[0]}}} {
 		children.Values = reflect.ValueOf(targets)
 		w, losses := assemble(t, lists)
-		mentions(t, strings.Join(losses, "\n"), "Parent, on 1 entities", "cleared")
+		mentions(t, strings.Join(losses, "\n"), "Parent, on 1 entity:", "cleared")
 		same(t, "the sound link", slices.Collect(archetype.RelationOf[Parent](w).Sources(second)), first)
 		_, linked := archetype.RelationOf[Parent](w).Target(second)
 		equal(t, "the other is linked", linked, false)

@@ -72,7 +72,7 @@ func NewPrefab(in Scope, root Entity) (*Prefab, error) {
 		_ = copier.Copy(c.plan, own, c.value, 1) // cloning cannot fail
 		c.value = own
 		if !outside.IsZero() {
-			return nil, fmt.Errorf("archetype: NewPrefab %v: a %v refers to %v, which is outside the prefab; clear it, and pass it as an override",
+			return nil, fmt.Errorf("archetype: NewPrefab %v: a component %v refers to %v, which is outside the prefab; clear it, and pass it as an override",
 				root, c.typ, outside)
 		}
 	}

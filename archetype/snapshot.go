@@ -358,7 +358,7 @@ func (s *Snapshot) checkTypes(w *World) error {
 	}
 	for _, saved := range s.variables {
 		if i, found := w.findVariable(saved.name); found && w.variables[i].typ != saved.Reflect() {
-			return fmt.Errorf("variable %q is a %v in the snapshot and a %v in this world", saved.name, saved.Reflect(), w.variables[i].typ)
+			return fmt.Errorf("variable %q has type %v in the snapshot and %v in this world", saved.name, saved.Reflect(), w.variables[i].typ)
 		}
 	}
 	return nil

@@ -179,7 +179,7 @@ func (w *World) validateRows(t *table) error {
 			n := min(t.allocated()-row, storage.ChunkRows-row%storage.ChunkRows)
 			for _, value := range reflect.SliceAt(c.Reflect(), c.At(p), n).Seq2() {
 				if !value.IsZero() {
-					return fmt.Errorf("an unused row keeps a %v alive", c.Reflect())
+					return fmt.Errorf("an unused row keeps its %v alive", c.Reflect())
 				}
 			}
 			row += n

@@ -233,7 +233,7 @@ func TestMisuseExplainsItselfAndChangesNothing(t *testing.T) {
 				To entity `colonnade:"lnik"`
 			}{})
 		},
-		"the link To is a int": func(w *archetype.World) {
+		"the link To has type int": func(w *archetype.World) {
 			w.Spawn(struct {
 				To int `colonnade:"link"`
 			}{})

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/analog"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // A seat's second stick and triggers change in nearly every tick while they are in use, so over a network they are
@@ -134,7 +135,7 @@ func (t *Timeline) Amend(tick uint64, seat int, actual Analog) bool {
 	}
 	inputs := t.history.inputOf(tick)
 	if seat < 0 || seat >= len(inputs) {
-		misuse("Amend seat", seat, fmt.Sprintf("tick %d was predicted with %d seats", tick, len(inputs)), "rewind instead")
+		misuse("Amend seat", seat, fmt.Sprintf("tick %d was predicted with %s", tick, words.Count(len(inputs), "seat", "seats")), "rewind instead")
 	}
 	amended := inputs[seat].WithAnalog(actual)
 	if t.history.readsOf(tick).dependsOn(seat, CarriedAnalog(inputs[seat]), CarriedAnalog(amended)) {

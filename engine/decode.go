@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
@@ -188,7 +189,7 @@ func (d *decoding) components() error {
 		renamed := d.app.currentName(saved.Name)
 		c := claim(unfilled, saved.Name, renamed, registered[renamed])
 		if c == nil {
-			d.Lose("%s, on %d entities: the game has no such component", saved.Name, len(saved.Entities))
+			d.Lose("%s, on %s: the game has no such component", saved.Name, words.Count(len(saved.Entities), "entity", "entities"))
 			continue
 		}
 		if err := d.component(c, saved); err != nil {

@@ -55,7 +55,7 @@ func TestAnOlderFileLoadsIntoChangedFields(t *testing.T) {
 	*rules, *weather = Rules{5, 5}, Weather{4}
 
 	lostOnly(t, decodeInto(t, app, encoded(t, old)),
-		"Stats.Mana: some values do not fit uint8", "Stats.Luck: the game has no such field", "Stats.Class: it is now a int", "Rules.Cheats")
+		"Stats.Mana: some values do not fit uint8", "Stats.Luck: the game has no such field", "Stats.Class: it now has type int", "Rules.Cheats")
 	equal(t, "the component", *stats.Get(hero), Stats{Speed: 2.5, Name: "Ann", Health: 7, Mana: 255})
 	equal(t, "the resource", *rules, Rules{5, 3})
 	equal(t, "the new resource", *weather, Weather{4})
@@ -198,7 +198,7 @@ func TestAFieldMayBecomeALink(t *testing.T) {
 	}
 	app := engine.New(engine.Options{})
 	links := archetype.RelationOf[Follows](app.Sim())
-	lostOnly(t, decodeInto(t, app, encoded(t, old)), "Follows, on 1 entities: the link leads to a dead entity")
+	lostOnly(t, decodeInto(t, app, encoded(t, old)), "Follows, on 1 entity: the link leads to a dead entity")
 	equal(t, "the followers", slices.Collect(links.Sources(leader)), []archetype.Entity{loyal})
 	must(t, app.Sim().Validate())
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // Snapshot is a copy of all that an app simulates. The zero value is empty, and
@@ -108,8 +109,8 @@ func (s *Snapshot) restore(a *App) error {
 		return errors.New("engine: restore: the snapshot is empty; Take it first")
 	}
 	if s.build.rate != a.rate {
-		return fmt.Errorf("engine: restore: the snapshot has %d ticks a second, and this app %d; "+
-			"build both apps with one rate, or encode it and use Snapshot.DecodeRetimed", s.build.rate, a.rate)
+		return fmt.Errorf("engine: restore: the snapshot has %s a second, and this app %d; "+
+			"build both apps with one rate, or encode it and use Snapshot.DecodeRetimed", words.Count(s.build.rate, "tick", "ticks"), a.rate)
 	}
 	if err := s.build.matches(a.currentBuild()); err != nil {
 		return fmt.Errorf("engine: restore: %w; build both apps the same way", err)

@@ -65,7 +65,7 @@ func (a *App) warnOfUndeclaredComponents() {
 	declared := archetype.Declared(a.sim.World)
 	for _, c := range a.sim.componentsInUse() {
 		if declared[c.Name] == nil {
-			a.warnOnce("engine: the game cannot be saved while an entity has a %v, because no system of the simulation names that type; "+
+			a.warnOnce("engine: the game cannot be saved while an entity has the component %v, because no system of the simulation names that type; "+
 				"declare it before the app starts, with archetype.Of[%[1]v](app.Sim())", c.Type)
 		}
 	}
@@ -83,7 +83,7 @@ func (a *App) warnOfMistakenWorlds() {
 	}
 	for _, c := range a.view.componentsInUse() {
 		if needsASystem(c.Type) && a.view.userOf(c.Type) == nil && a.sim.userOf(c.Type) != nil {
-			a.warnOnce("engine: checked mode: an entity of the presentation has a %v, but %s acts on that only in the simulation; "+
+			a.warnOnce("engine: checked mode: an entity of the presentation has the component %v, but %s acts on that only in the simulation; "+
 				"spawn the entity there, or add a Draw system that uses the component", c.Type, a.sim.userOf(c.Type).name)
 		}
 	}

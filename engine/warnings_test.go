@@ -42,7 +42,7 @@ func TestCheckedModeNamesWhatIsInTheWrongWorld(t *testing.T) {
 		}, []string{"the simulation's events engine_test.Knock", "command"}},
 		"a velocity": {func(app *engine.App) {
 			app.View().Spawn(engine.Position{}, engine.Velocity{X: 1})
-		}, []string{"presentation has a engine.Velocity", "engine.move acts on that only in the simulation"}},
+		}, []string{"presentation has the component engine.Velocity", "engine.move acts on that only in the simulation"}},
 		"a spin": {func(app *engine.App) {
 			app.View().Spawn(engine.Rotation{}, engine.Spin{Rate: 1})
 		}, []string{"engine.Spin"}},

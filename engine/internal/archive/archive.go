@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
@@ -188,7 +189,7 @@ func (a *Archive) code(w *codec.Wire) {
 		}
 		values(&c.Values)
 		if len(c.Data) < len(c.Entities) { // every value takes at least one byte
-			w.Failf("%s has %d bytes for %d entities", c.Name, len(c.Data), len(c.Entities))
+			w.Failf("%s has %s for %s", c.Name, words.Count(len(c.Data), "byte", "bytes"), words.Count(len(c.Entities), "entity", "entities"))
 		}
 	})
 	codec.List(w, &a.Variables, maxNamed, "variables", func(v *Variable) {

@@ -80,12 +80,12 @@ func TestOtherChangesAreReported(t *testing.T) {
 	becomes(t, struct{ A, B string }{"a", "b"}, struct {
 		A bool
 		B string
-	}{false, "b"}, "value.A: it is now a bool")
+	}{false, "b"}, "value.A: it now has type bool")
 	becomes(t, []int{1}, map[int]int(nil), lost)
 	becomes(t, new("1"), 0, lost)
 	becomes(t, [2]int{1, 2}, [3]int{1, 2, 0})
 	becomes(t, [3]int{1, 2, 3}, [2]int{1, 2}, "it had 3 elements, and now has 2")
-	becomes(t, []any{1, nil}, []fmt.Stringer{nil, nil}, "it held a int")
+	becomes(t, []any{1, nil}, []fmt.Stringer{nil, nil}, "it held a value of type int")
 
 	type gone struct{ X int }
 	w, err := write(namesOf(gone{}), &[]any{[]*gone{{1}}, "kept"})
@@ -94,7 +94,7 @@ func TestOtherChangesAreReported(t *testing.T) {
 	losses, err := w.read(namesOf(), &list)
 	must(t, err)
 	equal(t, "the list", list, []any{nil, "kept"})
-	mentions(t, losses, "codec.gone, for which the game has no type")
+	mentions(t, losses, "codec.gone, which the game does not have")
 }
 
 func TestAListOfLossesSaysThatItIsCutShort(t *testing.T) {
@@ -155,7 +155,7 @@ func TestBrokenDataIsRefused(t *testing.T) {
 		"number of a type":         {written{schema: Schema{list}}, new(int)},
 		"kind of a type":           {written{schema: Schema{{Kind: kindCount}}}, new(int)},
 		"ends in the middle":       {written{schema: Schema{{Kind: Array, Len: maxArray, Elem: 1}, integer}, data: []byte{1}}, new([1]int)},
-		"follow the end":           {written{schema: Schema{integer}, data: []byte{1, 1}}, new(int)},
+		"1 byte follows the end":           {written{schema: Schema{integer}, data: []byte{1, 1}}, new(int)},
 		"a bool is 2":              {written{schema: Schema{{Kind: Bool}}, data: []byte{2}}, new(bool)},
 		"number of an object":      {written{schema: Schema{list, integer}, data: []byte{2}}, new([]int)},
 		"values has only 0 bytes":  {written{schema: Schema{list, integer}, data: []byte{2}, objects: []byte{5, 0xff, 0xff, 0xff, 0xff, 7}}, new([]int)},

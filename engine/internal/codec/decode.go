@@ -183,7 +183,7 @@ func (d *Decoder) compile(p pairing) codeFunc {
 	if length < noRoute || ok && kind == d.schema[p.saved].Kind {
 		return d.follow(p, steps)
 	}
-	return d.skipper(p.saved, d.lossReporter("%s: it is now a %v, which cannot hold what was saved", p.label, p.typ))
+	return d.skipper(p.saved, d.lossReporter("%s: it now has type %v, which cannot hold what was saved", p.label, p.typ))
 }
 
 // directReader reads a pairing that needs no steps of a route. Either the two types are of the

@@ -161,7 +161,7 @@ func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
 	}
 	kind, ok := kindOf(t)
 	if !ok {
-		return nil, fmt.Errorf("%s is a %v, which cannot be saved; replace it with plain data, or tag the field `colonnade:\"transient\"`", path, t)
+		return nil, fmt.Errorf("%s has type %v, which cannot be saved; replace it with plain data, or tag the field `colonnade:\"transient\"`", path, t)
 	}
 
 	// Record the writer before making those of its parts, which may refer back to it.

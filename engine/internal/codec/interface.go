@@ -65,7 +65,7 @@ func (d *Decoder) contentType(number int, box reflect.Type) reflect.Type {
 func (d *Decoder) contentReader(box pairing, number int) *reader {
 	t := d.contentType(number, box.typ)
 	if t == nil {
-		return &reader{d.skipper(number, d.lossReporter("%s: it held a %s, for which the game has no type", box.label, d.schema.describe(number)))}
+		return &reader{d.skipper(number, d.lossReporter("%s: it held a value of type %s, which the game does not have", box.label, d.schema.describe(number)))}
 	}
 	r := d.reader(pairing{number, t, t.String()})
 	return &reader{func(w *Wire, at unsafe.Pointer) {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -234,7 +235,8 @@ func (d *Decoder) arrayReader(p pairing, saved *Type) codeFunc {
 	}
 	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.label})
 	n := min(saved.Len, p.typ.Len())
-	surplus := d.skipper(saved.Elem, d.lossReporter("%s: it had %d elements, and now has %d", p.label, saved.Len, p.typ.Len()))
+	surplus := d.skipper(saved.Elem, d.lossReporter("%s: it had %s, and now has %d",
+		p.label, words.Count(saved.Len, "element", "elements"), p.typ.Len()))
 	return func(w *Wire, at unsafe.Pointer) {
 		elem.each(w, p.typ.Elem(), at, n)
 		for i := n; i < saved.Len && w.Err == nil; i++ {

@@ -58,7 +58,7 @@ func (n Names) Check(t reflect.Type) error { return n.check(t, 0) }
 func (n Names) check(t reflect.Type, depth int) error {
 	if name, ok := n.names[t]; ok {
 		if other := n.types[name]; other != t {
-			return fmt.Errorf("an interface or a command holds a %v, which would be read as a %v; register that under another name than %q", t, other, name)
+			return fmt.Errorf("an interface or a command holds the type %v, which would be read as %v; register that under another name than %q", t, other, name)
 		}
 		return Supports(t)
 	}

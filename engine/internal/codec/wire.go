@@ -20,6 +20,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // MaxName is the most bytes in the name of a type, field, component or variable.
@@ -52,7 +54,7 @@ func (w *Wire) fail(err error) {
 // End returns the first error, or one for bytes that are left unread.
 func (w *Wire) End() error {
 	if w.Reading && len(w.Data) > 0 {
-		w.Failf("%d bytes follow the end of the data", len(w.Data))
+		w.Failf("%s the end of the data", words.Count(len(w.Data), "byte follows", "bytes follow"))
 	}
 	return w.Err
 }
@@ -141,7 +143,7 @@ func (w *Wire) count(n int) int {
 	value := uint64(n)
 	w.Uint(&value)
 	if w.Reading && value > uint64(len(w.Data)) {
-		w.Failf("a list of %d values has only %d bytes", value, len(w.Data))
+		w.Failf("a list of length %d has only %s", value, words.Count(len(w.Data), "byte", "bytes"))
 		return 0
 	}
 	return int(value)
