@@ -1,7 +1,13 @@
 // What the fragments of input.md take for granted.
 package given
 
-const Jump engine.Action = 0
+const (
+	Jump engine.Action = iota
+	Left
+	Right
+	Down
+	Up
+)
 
 var (
 	app      *engine.App
@@ -10,4 +16,7 @@ var (
 	bindings *input.Bindings
 	keys     input.Map
 	waiting  bool
+	players  int
+	screen   *render.Screen
+	heroAt   engine.Vec2
 )
