@@ -10,6 +10,8 @@ type Control struct {
 	Label string
 	// Index counts the Custom controls before this one in its panel, so that one function can draw them all.
 	Index int
+	// Seat is the number of the seat whose [GUI.SeatPanel] the control is in, and 0 in any other panel.
+	Seat int
 
 	// Pen draws over the control's panel and under any later one, and is clipped as the panel scrolls.
 	Pen  render.Pen
@@ -52,6 +54,7 @@ func (g *GUI) paintCustom(n *node) {
 	n.custom.draw(Control{
 		Label:    n.label,
 		Index:    n.custom.index,
+		Seat:     max(g.userOf(n).seat, 0), // anySeat is negative
 		Pen:      g.look.pen,
 		Rect:     render.Rect(n.rect),
 		Text:     style,

@@ -36,6 +36,15 @@ type menuVisit struct {
 	place       int // the focused control's index, counted from the menu's
 }
 
+// forgetFocusIn makes u's next visit to a menu start on its first control.
+func (u *user) forgetFocusIn(menu id) {
+	for i := range u.menuStack {
+		if u.menuStack[i].menu == menu {
+			u.menuStack[i] = menuVisit{menu: menu}
+		}
+	}
+}
+
 // focused returns the control that u's keys go to, or nil.
 func (g *GUI) focused(u *user) *node {
 	if n := g.shown.find(u.focus); n != nil && g.shown.inFront(n) {

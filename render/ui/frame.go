@@ -75,6 +75,7 @@ type node struct {
 	text         string    // a field's text, or a slider's value as text
 	first, count int       // the node's range of frame.lines, or of frame.keys
 	scroll       float64   // how far a panel is scrolled, in points, or a list, in items
+	openedAt     float64   // when a panel opened, by GUI.guardClock
 	on           bool      // a toggle's value
 	limit        int       // a field's greatest length
 	key          input.Key // the key that a binding has captured

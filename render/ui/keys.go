@@ -208,6 +208,12 @@ func (g *GUI) handleKey(u *user, e input.Event, claim *input.Claim) {
 	n := g.focused(u)
 	cmd := g.commandOf(u, e)
 	repeated := e.Kind == input.Repeat
+	if g.keysGuarded(u) {
+		if cmd < accept {
+			g.navigate(u, cmd, repeated)
+		}
+		return
+	}
 	if n != nil && g.offerKey(n, e, cmd, claim) {
 		u.scrollToFocus = true
 		return

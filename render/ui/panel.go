@@ -27,6 +27,14 @@ type Panel struct {
 	// Bare leaves out the box, and the shade behind a menu.
 	Bare bool
 
+	// Guard is for how many seconds after the panel opens its controls and [GUI.Canceled] ignore the user, who can
+	// only move the focus and scroll. It is for a menu that opens by itself while the player is tapping a key.
+	// A panel opens in a frame if it was not described in the one before.
+	Guard float32
+	// ResetFocus puts the focus on a menu's first control each time that the menu opens. Otherwise a user who comes
+	// back from another menu finds the focus where it was.
+	ResetFocus bool
+
 	Layout
 }
 
@@ -80,9 +88,19 @@ func (g *GUI) addPanel(owner int, p Panel, contents func()) {
 	if p.Anchor > BottomRight {
 		misuse("Panel", p.Title, "there is no such anchor", "use one of the package's constants")
 	}
+	if !(p.Guard >= 0) { // negated so that NaN fails too
+		misuse("Panel", cmp.Or(p.Name, p.Title), "its Guard is negative or not a number", "give 0 or more seconds")
+	}
 	n, was := g.addFor(owner, panel, cmp.Or(p.Name, p.Title))
 	n.options = p
 	n.scroll = was.scroll
+	n.openedAt = was.openedAt
+	if was.id == 0 { // the panel opens
+		n.openedAt = g.guardClock.seconds
+		if p.ResetFocus {
+			g.userOf(n).forgetFocusIn(n.id)
+		}
+	}
 	g.describeChildren(p.Layout, func() {
 		if p.Title != "" {
 			title, _ := g.add(heading, p.Title)

@@ -136,7 +136,7 @@ func (g *GUI) handleMouse(e input.Event) {
 		} else {
 			g.pointer.lastClick = click{}
 		}
-	case e.Key == input.MouseRight && e.Claimed && n != nil && n.kind == binding:
+	case e.Key == input.MouseRight && e.Claimed && n != nil && n.kind == binding && !g.guarded(n):
 		g.userOf(n).bind(n, 0) // takes all keys away from the action that this control binds
 	}
 }
@@ -172,6 +172,10 @@ func (g *GUI) press(n *node, e input.Event) {
 	}
 
 	if g.grabBar(n) {
+		return
+	}
+	if g.guarded(n) {
+		p.lastClick = click{} // so that it is not the first half of a double click
 		return
 	}
 	onLabel := e.Pointer.X < n.part.Min.X

@@ -43,6 +43,8 @@ type GUI struct {
 	queue    []input.Event // input that has not been applied yet
 	time     float64       // in seconds; the sum of the frames' lengths
 	pointer  pointer       // what the mouse is over, or is dragging
+
+	guardClock guardClock
 }
 
 // Install adds the GUI's systems to app, with those of packages input and render.
@@ -80,6 +82,7 @@ func operate(s *engine.System) func() {
 	render.NewCanvas(s) // declares that this system uses the fonts, which it does to place the caret
 	return func() {
 		g.time += float64(s.Delta())
+		g.guardClock.advance(s)
 		for e := range events.All() {
 			if !g.Inert {
 				g.queue = append(g.queue, e)
