@@ -40,7 +40,8 @@ type SlotDeleted struct {
 }
 
 // ListSlots asks the launcher which saves there are. The answer is [SlotsListed]. The launcher first handles the saves
-// and deletions that were requested in the same phase, and waits for all saves to be written.
+// and deletions that were requested in the same phase, and waits for all saves to be written. A request that is
+// sent in [Game].Present is answered before the first frame. A run without a save file has no slots, which is no error.
 type ListSlots struct{}
 
 // SlotsListed is sent in the presentation for each [ListSlots].

@@ -91,7 +91,7 @@ func TestAMenuHearsHowEachRequestEnded(t *testing.T) {
 	answers = nil
 	game = askingInTurn(&answers, Save{}, Load{}, DeleteSlot{}, ListSlots{})
 	headless(t, game, "-seed 1 -ticks 100 -screenshot %", os.DevNull).succeeded()
-	if want := []string{"save quick: failed", "load quick: failed", "delete quick: failed", "list []: failed"}; !slices.Equal(answers, want) {
+	if want := []string{"save quick: failed", "load quick: failed", "delete quick: failed", "list []"}; !slices.Equal(answers, want) {
 		t.Errorf("without a file, got %q, want %q", answers, want)
 	}
 }

@@ -55,7 +55,6 @@ type pendingSave struct {
 type requestSystem struct {
 	*feature
 	saves, loads, deletes core.Reader[string]
-	lists                 core.Reader[struct{}]
 }
 
 // attach adds the feature's systems to the presentation world, App.View.
@@ -67,12 +66,12 @@ func (f *feature) attach(r *core.Run) {
 		deleted: f.events.Deleted(view),
 		listed:  f.events.Listed(view),
 	}
+	f.lists = f.events.List(view)
 	requests := &requestSystem{
 		feature: f,
 		saves:   f.events.Save(view),
 		loads:   f.events.Load(view),
 		deletes: f.events.Delete(view),
-		lists:   f.events.List(view),
 	}
 
 	last := engine.Priority(engine.Last)
@@ -262,6 +261,10 @@ func (f *feature) obeyDelete(slot string) {
 }
 
 func (f *feature) obeyList() {
+	if !f.hasFile() {
+		f.replies.listed(Outcome{})
+		return
+	}
 	slots, err := f.slots()
 	if err != nil {
 		f.run.Complain(core.Message{Kind: core.ListFailed, Err: err})

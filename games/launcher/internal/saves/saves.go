@@ -38,6 +38,8 @@ type runState struct {
 	writing []pendingSave // requested saves whose outcome has not been reported yet, the oldest first
 	replies replies       // send those outcomes to the game
 	ticks   tickWatcher   // finds the state that -save should store at the end
+
+	lists core.Reader[struct{}] // the requests for the list of saves; nil if nothing is drawn
 }
 
 // New returns the feature.
@@ -114,7 +116,29 @@ func (f *feature) start(r *core.Run) error {
 	if f.loadFrom.Wanted() {
 		warnOfLoadedGame(r)
 	}
+	if f.lists != nil {
+		for range f.lists() { // sent in Present, for a menu that must be right in its first frame
+			f.obeyList()
+		}
+	}
 	return nil
+}
+
+// hasFile reports whether the run may have a save file to list. It creates neither a file nor a folder.
+func (f *feature) hasFile() bool {
+	if f.file != nil {
+		return true
+	}
+	path, err := f.choosePath()
+	if err != nil {
+		return false
+	}
+	if inPage() {
+		_, err = save.Open(path, f.run.Game.Name)
+		return err == nil // or the browser forbids its storage, which the player has been told
+	}
+	_, err = os.Stat(path)
+	return !errors.Is(err, os.ErrNotExist)
 }
 
 // openFile returns the run's save file: that of -save, or else one in the game's own folder.
@@ -125,6 +149,11 @@ func (f *feature) openFile() (*save.File, error) {
 	path, err := f.choosePath()
 	if err != nil {
 		return nil, err
+	}
+	if !f.saveTo.Wanted() && !inPage() {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
 	}
 	file, err := save.Open(path, f.run.Game.Name)
 	if err != nil {
@@ -151,10 +180,7 @@ func (f *feature) choosePath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !inPage() {
-		err = os.MkdirAll(folder, 0o777)
-	}
-	return filepath.Join(folder, "saves.db"), err
+	return filepath.Join(folder, "saves.db"), nil
 }
 
 // inPage reports whether the program runs in a web page, where every operation on files is unsupported. There, package
