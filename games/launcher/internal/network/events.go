@@ -23,3 +23,9 @@ type Join struct {
 	Code     string
 	Spectate bool
 }
+
+// Dialing is the presentation resource through which package menus follows an attempt to join a match.
+type Dialing struct {
+	Active bool // the host has been called, and has not answered yet
+	Cancel bool // set by a menu, to give the attempt up
+}

@@ -36,10 +36,15 @@ func (m *menu) setUp(s *engine.System) func() {
 	hosts := m.events.Host(s)
 	joins := m.events.Join(s)
 	leaves := m.events.Leave(s)
+	dialing := engine.Resource[Dialing](s)
 	return func() {
+		if dialing.Cancel {
+			m.cancelDial()
+		}
 		if !m.run.App.Done() {
 			m.obey(hosts(), joins(), len(leaves()) > 0)
 		}
+		*dialing = Dialing{Active: m.dial != nil}
 	}
 }
 
