@@ -35,7 +35,6 @@ type Words struct {
 	Copied string // Copied
 	Leave  string // Leave the match
 	Ended  string // The match has ended.
-	Failed string // The connection was lost.
 }
 
 // onlinePage is the presentation resource of the page for hosting and joining.
@@ -174,12 +173,10 @@ func (p *pages) invite() {
 	}
 }
 
+// ended is shown after a match's last tick. A lost connection usually ends the run before another frame is drawn, and
+// the launcher then says why.
 func (p *pages) ended() {
-	if p.match.Disconnected {
-		p.gui.Label(cmp.Or(p.words.Failed, "The connection was lost."))
-	} else {
-		p.gui.Label(cmp.Or(p.words.Ended, "The match has ended."))
-	}
+	p.gui.Label(cmp.Or(p.words.Ended, "The match has ended."))
 	p.leave()
 }
 
