@@ -249,6 +249,28 @@ func TestAPreviewLeavesOutWhatOnlyAMinimapShows(t *testing.T) {
 	}
 }
 
+func TestAPreviewFindsAMinimapInATarget(t *testing.T) {
+	for name, tc := range map[string]struct {
+		screen, target Camera
+		want           int // of the entities on layers 0, 1 and 2
+	}{
+		"marks on top":            {Camera{Layers: LayersUpTo(1)}, Camera{Zoom: 0.1, Layers: Layers(0, 2).Except(1, 1)}, 2},
+		"marks in a gap":          {Camera{Layers: LayerRange{}.Except(1, 1)}, Camera{Zoom: 0.1, Layers: Layers(0, 1)}, 2},
+		"the world in the target": {Camera{Layers: Layers(0, 2).Except(1, 1)}, Camera{Zoom: 0.1, Layers: Layers(1, 1)}, 3},
+	} {
+		app, _ := newApp()
+		for layer := range Layer(3) {
+			app.Sim().Spawn(engine.Position{}, Circle(5), layer)
+		}
+		app.View().Spawn(tc.screen)
+		app.View().Spawn(tc.target, Target{Name: "map", Size: image.Pt(50, 50)})
+		frame(t, app)
+		if shown := newOnlooker(t, newPreviewer(app)).shown(); len(shown) != tc.want {
+			t.Errorf("%s: the picture has %v, want %d entities", name, shown, tc.want)
+		}
+	}
+}
+
 func TestAPreviewNamesWhatIsWrong(t *testing.T) {
 	app, _ := newApp()
 	app.Sim().Spawn(engine.Position{}, Circle(1), Blend(9))
