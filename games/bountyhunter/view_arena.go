@@ -239,18 +239,18 @@ func drawGuides(s *engine.System) func() {
 			return
 		}
 
-		label := "HOME"
-		laden := h.Pocket >= guideHomeAt*rules.Collector.Pocket
+		at := canvas.ToScreen(inwards(h.Home, 13))
+		style := render.TextStyle{Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle}
 		switch {
 		case !h.Life.Alive():
-			label = digits(secondsLeft(s, h.Life.Delay))
+			labels.Numbers("%d", at, style, secondsLeft(s, h.Life.Delay))
 		case h.At.Sub(h.Home).Len() < stashSize && h.Pocket == 0:
-			label = "YOU"
+			labels.Text("YOU", at, style)
+		default:
+			labels.Text("HOME", at, style)
 		}
-		labels.Text(label, canvas.ToScreen(inwards(h.Home, 13)), render.TextStyle{
-			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
-		})
 
+		laden := h.Pocket >= guideHomeAt*rules.Collector.Pocket
 		// beat rises from 0 to 1 in each beatTime, while one ring spreads from the stash and fades.
 		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / float32(beatTicks)
 		if laden || !h.Life.Alive() || state.Current() == Started {

@@ -37,7 +37,6 @@ func drawClock(s *engine.System) func() {
 	layout := engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
 	goal := memo(func(stash float32) string { return fmt.Sprintf("First to stash %g", stash) })
-	clock := memo(func(left int) string { return fmt.Sprintf("%d:%02d", left/60, left%60) })
 	return func() {
 		u := layout.Unit
 		left := secondsLeft(s, match.Clock)
@@ -50,8 +49,8 @@ func drawClock(s *engine.System) func() {
 		pen.Text("BOUNTYHUNTER", text.at(0, 0), render.TextStyle{Size: 15 * u, Bold: true, Color: gold})
 		pen.Text(goal(rules.Match.Stash), text.at(0, 0.84),
 			render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Baseline})
-		pen.Text(clock(left), text.at(1, 0.8),
-			render.TextStyle{Size: 36 * u, Bold: true, Color: color, Align: render.Right, VAlign: render.Baseline})
+		pen.Numbers("%d:%02d", text.at(1, 0.8),
+			render.TextStyle{Size: 36 * u, Bold: true, Color: color, Align: render.Right, VAlign: render.Baseline}, left/60, left%60)
 		bar.draw(pen, u, render.Material{Fill: card})
 		bar.left(1-match.Clock.Fraction()).draw(pen, u, render.Material{Fill: shade(color, 0.7)})
 	}
@@ -159,12 +158,12 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 		notes.Align = render.Right
 		notes.Color = gold
 		if h.Pocket >= 1 {
-			pen.Text("+"+digits(int(h.Pocket)), text.at(1, 0.68), notes)
+			pen.Numbers("+%d", text.at(1, 0.68), notes, int(h.Pocket))
 		}
 	}
-	pen.Text(digits(rank), text.at(0, line), render.TextStyle{Size: 0.85 * size, Color: muted, VAlign: render.Middle})
+	pen.Numbers("%d", text.at(0, line), render.TextStyle{Size: 0.85 * size, Color: muted, VAlign: render.Middle}, rank)
 	pen.Text(h.Name, text.at(0, line).Add(indent), render.TextStyle{Size: size, Bold: true, Color: color, VAlign: render.Middle})
-	pen.Text(digits(int(h.Stash)), text.at(1, line), render.TextStyle{Size: size, Bold: true, Align: render.Right, VAlign: render.Middle})
+	pen.Numbers("%d", text.at(1, line), render.TextStyle{Size: size, Bold: true, Align: render.Right, VAlign: render.Middle}, int(h.Stash))
 }
 
 // playStyle describes how a seat plays, for the scoreboard.

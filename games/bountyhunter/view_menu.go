@@ -36,7 +36,7 @@ func drawCountdown(s *engine.System) func() {
 		center := layout.Arena.at(0.5, 0.47)
 		// fresh falls from nearly 1 to 0 in each second, so that each digit fades.
 		fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
-		pen.Text(digits(secondsLeft(s, match.Countdown)), center, largeStyle(u, white.Alpha(0.35+fresh)))
+		pen.Numbers("%d", center, largeStyle(u, white.Alpha(0.35+fresh)), secondsLeft(s, match.Countdown))
 		drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
 	}
 }

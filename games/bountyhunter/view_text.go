@@ -1,7 +1,5 @@
 package main
 
-import "strconv"
-
 // memo remembers format's last answer, so that a frame in which nothing has changed makes no garbage.
 func memo[K comparable, V any](format func(K) V) func(K) V {
 	var (
@@ -18,6 +16,3 @@ func memo[K comparable, V any](format func(K) V) func(K) V {
 		return value
 	}
 }
-
-// digits is strconv.Itoa, but small enough to inline, which leaves the text on the caller's stack.
-func digits(n int) string { return string(strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)) }

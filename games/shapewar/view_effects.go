@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/tween"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -23,7 +22,7 @@ func addEffects(app *engine.App) {
 	render.ShakeOn[Landed](app, render.Shake{Strength: 4, Seconds: shakeTime})
 
 	app.Add(engine.Draw, spawnPoints, engine.Notified()) // runs only when it has events to read
-	app.Add(engine.Draw, ageEffects)
+	app.Add(engine.Draw, clearEffects)
 }
 
 // playedOnce returns a kind of particle that stands still, and shows each frame of a sheet in turn.
@@ -36,28 +35,25 @@ func playedOnce(sheet render.Sprite, seconds float32) *render.ParticleKind {
 	}
 }
 
-// Rise is the component that moves the points that a cube has scored. They are a text entity of the presentation.
-type Rise = tween.Tween[engine.Vec2]
-
-// spawnPoints shows the points where each cube was.
+// spawnPoints shows the points where each cube was. They are a text entity of the presentation.
 func spawnPoints(s *engine.System) func() {
 	scores := engine.NewReader[Scored](s.Sim())
-	points := archetype.NewSpawner4[Rise, engine.Position, render.Text, render.Layer](s)
+	points := archetype.NewSpawner4[render.Fleeting, engine.Position, render.Text, render.Layer](s)
 	style := textStyle(2, render.Center, gold)
+	rise := render.Fleeting{Seconds: pointsTime, Drift: at(0, pointsSpeed)}
 	return func() {
 		for scored := range scores.All() {
 			baseline := scored.At.Sub(at(0, 7)) // centres the digits, which are 14 pixels high
-			rise := Rise{From: baseline, To: baseline.Add(at(0, pointsSpeed*pointsTime)), Seconds: pointsTime}
 			points.Spawn(rise, engine.Position(baseline), render.Text{Content: "+", Number: scored.Points, Style: style}, effectLayer)
 		}
 	}
 }
 
-// ageEffects moves the points, and despawns those whose time is up. A new round or a loaded game clears all effects.
-func ageEffects(s *engine.System) func() {
+// clearEffects ends all effects when a new round begins or a game is loaded, those of this frame's events too.
+func clearEffects(s *engine.System) func() {
 	rounds := engine.NewReader[RoundBegan](s.Sim())
 	restores := engine.NewReader[engine.Restored](s)
-	points := archetype.NewQuery2[Rise, engine.Position](s)
+	points := archetype.NewQuery1[render.Fleeting](s)
 	particles := render.ParticlesOf(s)
 	return func() {
 		began := drain(rounds) // drain reads the events, and reports whether there were any
@@ -65,14 +61,6 @@ func ageEffects(s *engine.System) func() {
 		if began || restored {
 			s.DespawnAll(points)
 			particles.Clear()
-			return
-		}
-		for row := range points.Rows() {
-			rise, where := row.Get()
-			*where = engine.Position(rise.Advance(s.Delta()))
-			if rise.Done() {
-				s.Despawn(row.Entity())
-			}
 		}
 	}
 }

@@ -105,7 +105,7 @@ func showMenus(s *engine.System) func() {
 func drawEnding(pen render.Pen, score int, newBest bool) {
 	pen.Rect(render.RectAt(0, 140, fieldWidth, 144), 0, render.Material{Fill: ink.Alpha(0.8)})
 	drawText(pen, "Game over", at(fieldWidth/2+2, 188), 4, render.Center, blood)
-	drawText(pen, digits(score), at(fieldWidth/2+2, 244), 5, render.Center, snow)
+	pen.Numbers("%d", at(fieldWidth/2+2, 244), textStyle(5, render.Center, snow), score)
 	if newBest {
 		drawText(pen, "A new best score!", at(fieldWidth/2, 268), 1, render.Center, gold)
 	} else {

@@ -61,9 +61,6 @@ func drawText(pen render.Pen, text string, baseline engine.Vec2, times float32, 
 	pen.Text(text, baseline, textStyle(times, align, color))
 }
 
-// digits is strconv.Itoa, but small enough to inline, which leaves the text on the caller's stack.
-func digits(n int) string { return string(strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)) }
-
 // drawTitle shows the name, what each cube is worth, the best score and the keys.
 func drawTitle(s *engine.System) func() {
 	records := engine.ReadResource[Records](s)
@@ -91,9 +88,9 @@ func drawTitle(s *engine.System) func() {
 			x := float32(70 + 60*kind)
 			bob := float32(math.Round(3 * math.Sin(2.5*t-float64(kind))))
 			pen.Sprite(cubeSprite(Kind(kind)), at(x, 214+bob), 0)
-			drawText(pen, "+"+digits(info.score), at(x, 248), 1, render.Center, mist)
+			pen.Numbers("+%d", at(x, 248), textStyle(1, render.Center, mist), info.score)
 		}
-		drawText(pen, "Best "+digits(records.Best), at(fieldWidth/2, 288), 2, render.Center, gold)
+		pen.Numbers("Best %d", at(fieldWidth/2, 288), textStyle(2, render.Center, gold), records.Best)
 
 		pen.Rect(render.RectAt(0, 462, fieldWidth, 18), 0, render.Material{Fill: ink})
 		drawHints(pen, 475, keyName(keys.Left), "", keyName(keys.Right), "move   ", keyName(keys.Fire), "fire   ", keyName(keys.Pause), "pause")
@@ -128,10 +125,12 @@ func drawBoard(s *engine.System) func() {
 			best = gold
 		}
 		drawText(pen, "Score", at(8, 18), 1, render.Left, mist)
-		drawText(pen, digits(round.Score), at(43, 22), 2, render.Left, snow)
-		width := pen.Measure(digits(records.Best), render.TextStyle{Font: pixelFont, Size: 2 * fontSize}).X
+		pen.Numbers("%d", at(43, 22), textStyle(2, render.Left, snow), round.Score)
+		var buffer [20]byte // keeps the text off the heap
+		record := string(strconv.AppendInt(buffer[:0], int64(records.Best), 10))
+		width := pen.Measure(record, render.TextStyle{Font: pixelFont, Size: 2 * fontSize}).X
 		drawText(pen, "Best", at(fieldWidth-11-width, 18), 1, render.Right, mist)
-		drawText(pen, digits(records.Best), at(fieldWidth-6, 22), 2, render.Right, best)
+		drawText(pen, record, at(fieldWidth-6, 22), 2, render.Right, best)
 		for life := range startingLives {
 			heart := heartSprite
 			if life >= round.Lives {

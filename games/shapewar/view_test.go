@@ -143,7 +143,7 @@ func TestThePresentationFollowsALoad(t *testing.T) {
 	g.lose()
 	g.Step(gameOverDelay)
 	must(t, over.Take(g.App))
-	effects := archetype.NewQuery1[Rise](g.View())
+	effects := archetype.NewQuery1[render.Fleeting](g.View())
 	equal(t, "effects are showing", effects.Count() > 0, true)
 	g.choose("Title")
 	g.choose("Settings")

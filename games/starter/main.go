@@ -53,7 +53,7 @@ func present(app *engine.App) {
 
 	app.Add(engine.Sample, quitOnEscape) // Sample is the phase that reads devices, before each tick
 	app.Add(engine.Draw, drawRink)
-	app.Add(engine.Draw, drawScore, engine.Allocates()) // says that the system allocates on purpose, to format text
+	app.Add(engine.Draw, drawScore)
 }
 
 // Each function below is a system. It runs once, to take what it needs, and returns the work that is done each time.
@@ -89,19 +89,19 @@ func drawScore(s *engine.System) func() {
 	pen := render.NewCanvas(s).World(1) // in front of the discs
 	round := engine.ReadResource[Round](s.Sim())
 	stage := engine.StateOf[Stage](s.Sim())
-	write := func(text string, y, size float32, color render.Color) {
-		pen.Text(text, engine.Vec2{Y: y}, render.TextStyle{Size: size, Color: color, Bold: true, Align: render.Center, VAlign: render.Middle})
+	style := func(size float32, color render.Color) render.TextStyle {
+		return render.TextStyle{Size: size, Color: color, Bold: true, Align: render.Center, VAlign: render.Middle}
 	}
 	return func() {
-		write(fmt.Sprint("Score ", round.Score), rinkHeight/2+0.7, 0.6, gold)
+		pen.Numbers("Score %d", engine.Vec2{Y: rinkHeight/2 + 0.7}, style(0.6, gold), round.Score)
 		if stage.Current() == Over {
-			write("Time is up", 2.2, 1, blue)
-			write("Press Space to play again", -2, 0.5, mist)
+			pen.Text("Time is up", engine.Vec2{Y: 2.2}, style(1, blue))
+			pen.Text("Press Space to play again", engine.Vec2{Y: -2}, style(0.5, mist))
 			return
 		}
 		halfBar := (1 - round.Clock.Fraction()) * rinkWidth / 2
 		top := float32(rinkHeight/2 + 0.15)
 		pen.Line(engine.Vec2{X: -halfBar, Y: top}, engine.Vec2{X: halfBar, Y: top}, 0.1, blue)
-		write("Push the pucks into the hole, with the arrow keys or WASD", -rinkHeight/2-0.6, 0.35, mist)
+		pen.Text("Push the pucks into the hole, with the arrow keys or WASD", engine.Vec2{Y: -rinkHeight/2 - 0.6}, style(0.35, mist))
 	}
 }
