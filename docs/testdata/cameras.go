@@ -3,6 +3,7 @@ package given
 
 type (
 	Player  struct{}
+	Enemy   struct{}
 	Crashed struct{ Speed float32 }
 )
 

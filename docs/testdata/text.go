@@ -6,4 +6,6 @@ var (
 	pen  render.Pen
 	text string
 	box  render.Rect
+
+	level, seconds int
 )
