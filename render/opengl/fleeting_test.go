@@ -36,8 +36,8 @@ func TestAFleetingEntityFadesAsItsOwnAlphaWould(t *testing.T) {
 	}
 
 	spawn(1, render.Fleeting{Seconds: 0.1})
-	for i, elapsed := range []time.Duration{64, 16, 30} { // to 64% of the life, to 80%, and past its end
-		for at, got := range st.shoot(elapsed * time.Millisecond).Pix {
+	for i, millis := range []int{64, 16, 30} { // to 64% of the life, to 80%, and past its end
+		for at, got := range st.shoot(time.Duration(millis) * time.Millisecond).Pix {
 			if max(got, want[i][at])-min(got, want[i][at]) > 2 {
 				t.Fatalf("picture %d: pixel %d,%d has %d, want %d", i, at/4%200, at/4/200, got, want[i][at])
 			}
