@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
@@ -28,7 +26,7 @@ func simulateCoins(app *engine.App) {
 func presentCoins(app *engine.App) {
 	audio.PlayOn[Jumped](app, asset.SoundAt("assets/jump.wav"))
 	audio.PlayOn[Taken](app, asset.SoundAt("assets/coin.wav"))
-	app.Add(engine.Draw, drawPurse, engine.Allocates())
+	app.Add(engine.Draw, drawPurse)
 }
 
 func emptyPurse(s *engine.System) func() {
@@ -62,11 +60,13 @@ func drawPurse(s *engine.System) func() {
 	pen := render.NewCanvas(s).Screen(1)
 	purse := engine.ReadResource[Purse](s.Sim())
 	left := archetype.NewQuery1[Coin](s.Sim())
+	at := engine.Vec2{X: 32, Y: 24}
+	style := render.TextStyle{Size: 40, Bold: true, Color: render.Hex(0xffd84d)}
 	return func() {
-		text := fmt.Sprintf("%d / %d", purse.Coins, purse.Coins+left.Count())
 		if purse.Coins > 0 && left.Count() == 0 {
-			text = "You found them all!"
+			pen.Text("You found them all!", at, style)
+		} else {
+			pen.Numbers("%d / %d", at, style, purse.Coins, purse.Coins+left.Count())
 		}
-		pen.Text(text, engine.Vec2{X: 32, Y: 24}, render.TextStyle{Size: 40, Bold: true, Color: render.Hex(0xffd84d)})
 	}
 }
