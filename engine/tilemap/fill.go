@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/enum"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 )
 
@@ -144,50 +145,21 @@ func assignConverted(to reflect.Value, converted, value any) error {
 
 func assignText(to reflect.Value, text string) error {
 	unmarshaler, unmarshals := reflect.TypeAssert[encoding.TextUnmarshaler](to.Addr())
-	_, named := reflect.TypeAssert[fmt.Stringer](to.Addr())
+	names := enum.Of(to.Type())
 	switch {
 	case unmarshals:
 		return unmarshaler.UnmarshalText([]byte(text))
 	case to.Kind() == reflect.String:
 		to.SetString(text)
 		return nil
-	case named && (to.CanInt() || to.CanUint()):
-		return assignEnumeration(to, text)
+	case names != nil:
+		value, err := names.Parse(text)
+		if err != nil {
+			return err
+		}
+		return assignNumber(to, value)
 	}
 	return mismatch(to, text)
-}
-
-// assignEnumeration finds the values whose String method gives the names, which commas separate, and combines their bits.
-func assignEnumeration(to reflect.Value, names string) error {
-	var sum int64
-	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' }) {
-		value, ok := valueNamed(to.Type(), name)
-		if !ok {
-			return fmt.Errorf("the String method of %v gives %q for no value up to 255, and no single bit", to.Type(), name)
-		}
-		sum |= value
-	}
-	return assignNumber(to, sum)
-}
-
-func valueNamed(t reflect.Type, name string) (int64, bool) {
-	const counted = 256
-	candidate := reflect.New(t)
-	for n := int64(0); n >= 0; {
-		if assignNumber(candidate.Elem(), n) != nil {
-			break
-		}
-		// fmt survives a String method that panics on a value that it does not know.
-		if fold(fmt.Sprint(candidate.Interface())) == fold(name) {
-			return n, true
-		}
-		if n < counted {
-			n++
-		} else {
-			n *= 2
-		}
-	}
-	return 0, false
 }
 
 func assignNumber(to reflect.Value, value any) error {

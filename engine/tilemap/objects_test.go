@@ -124,7 +124,7 @@ func TestMistakesInObjectsNameTheirPlaces(t *testing.T) {
 		`object 4: property "speed" fills nothing`,
 		`object 5: the object is solid, but has no outline`,
 		`a.tmx:15: layer "Things", object 1: property "awake": it is the text "yes", which a field of type bool cannot hold`,
-		`gives "Down" for no value`,
+		`unknown name "Down"; the names are Nowhere, Left, Right, Both, UpHill`,
 		`property "health": it is 1.5`,
 		`property "secret": no component`,
 		`Guard and Cart each have that field; call the property Guard.speed`,

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/enum"
 	"github.com/colonnade-engine/colonnade/engine/path"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/internal/outline"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
@@ -107,14 +107,7 @@ func setNumber[T float32 | uint16 | path.Cost](to *optional[T], value any, most 
 }
 
 // fold gives one form to the spellings of a name, such as one_way, oneWay and "One way".
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
+func fold(name string) string { return enum.Fold(name) }
 
 // Assume gives a property to whatever has a name, in every map: a layer, a tileset, an integer or its group in LDtk, and
 // a layer, a tile or an object of that class. The file's own properties win. The property is one of solid, one_way,
