@@ -1,8 +1,6 @@
 package data
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -20,12 +18,16 @@ import (
 // returns the resource, which systems take with [engine.ReadResource]. Call it while the simulation is built.
 //
 // What the file leaves out has the value of defaults, or without that argument, the value that the resource has now.
-// Fields take `toml` or `json` tags, and match in any letter case. If *T has a method Validate() error, a file that
-// fails it counts as a mistake. A mistake is reported with its line, and the resource keeps its values.
+// Fields take `toml` or `json` tags, and match in any letter case. It is a mistake if a number is outside the limits of
+// a tag such as `colonnade:"limits=1,100"`, or else if *T has a method Validate() error that fails. A mistake is reported
+// with its line, and the resource keeps its values.
+//
+// If the defaults fail those checks, the game needs the file: should it be missing or broken now, the app fails to start.
 func Resource[T any](app *engine.App, file string, defaults ...T) *T {
 	name := reflect.TypeFor[T]().String()
 	syntax := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
 	plan, err := deep.For(reflect.TypeFor[T]())
+	tagError := structfile.CheckTags(reflect.TypeFor[T]())
 	store := datafile.Of(app.Sim())
 	switch {
 	case syntax != "toml" && syntax != "json":
@@ -34,6 +36,8 @@ func Resource[T any](app *engine.App, file string, defaults ...T) *T {
 		panic(fmt.Sprintf("data: Resource %s: there are %d defaults; pass at most one", name, len(defaults)))
 	case err != nil:
 		panic(fmt.Sprintf("data: Resource %s: %v; make it plain data", name, err))
+	case tagError != nil:
+		panic(fmt.Sprintf("data: Resource %s: %v", name, tagError))
 	case store != nil && store.Format(name) != nil:
 		panic(fmt.Sprintf("data: Resource %s: a file fills it already; give each file a type of its own", name))
 	}
@@ -41,10 +45,11 @@ func Resource[T any](app *engine.App, file string, defaults ...T) *T {
 	r := &resource[T]{file: file, syntax: syntax, plan: plan}
 	value := engine.Resource[T](app.Sim())
 	if len(defaults) > 0 {
-		r.copy(&r.defaults, &defaults[0])
-	} else {
-		r.copy(&r.defaults, value)
+		r.copy(value, &defaults[0])
 	}
+	r.copy(&r.defaults, value)
+	r.required = !usable(value) // Validate may write to the value, which the file's is about to replace
+
 	r.format = NewFormat(name, r.read)
 	r.format.untyped.Quiet = true // today's tuning is what a player expects
 	r.format.Install(app)
@@ -52,6 +57,9 @@ func Resource[T any](app *engine.App, file string, defaults ...T) *T {
 	files := r.format.FilesOf(app.Sim())
 	r.update(files, value)
 	files.store.Flush() // the rest of the game is about to be built from these values
+	if files.Get(files.Open(file)) == nil {
+		refuseToStart(app, files.store.Problem(name, file))
+	}
 	app.Add(engine.PreUpdate, r.system, engine.Named("fill"+reflect.TypeFor[T]().Name()), engine.Priority(engine.First), engine.WhilePaused())
 	return value
 }
@@ -62,6 +70,7 @@ type resource[T any] struct {
 	syntax   string // "toml" or "json"
 	plan     *deep.Plan
 	defaults T
+	required bool // the defaults fail their checks, so they cannot stand in for the file
 	format   *Format[T]
 }
 
@@ -85,45 +94,40 @@ func (r *resource[T]) update(files Files[T], value *T) {
 	if !due {
 		return
 	}
-	r.copy(value, cmp.Or(files.Get(Version(version)), &r.defaults))
+	if parsed := files.Get(Version(version)); parsed != nil {
+		r.copy(value, parsed)
+	} else if !r.required {
+		r.copy(value, &r.defaults)
+	}
 }
 
-// read is the format's function. A file with a mistake gives the defaults, so that each has one version.
+// read is the format's function. A file with a mistake gives the defaults if they are usable, so that each has one version.
 func (r *resource[T]) read(files fs.FS, path string) (*T, error) {
 	value := new(T)
 	r.copy(value, &r.defaults)
 	raw, err := fs.ReadFile(files, path)
 	if err == nil {
-		err = decode(r.syntax, path, raw, value)
+		err = structfile.Data(r.syntax, path, raw, value)
 	}
-	if err != nil {
-		return &r.defaults, err
+	switch {
+	case err == nil:
+		return value, nil
+	case r.required:
+		return nil, err
 	}
-	return value, nil
+	return &r.defaults, err
 }
 
-// decode stores a file's values in *into, and validates the result.
-func decode(syntax, path string, raw []byte, into any) (err error) {
-	var lines structfile.Lines
-	if syntax == "json" {
-		lines, err = structfile.JSON(path, raw, into)
-	} else {
-		lines, err = structfile.TOML(path, raw, into, structfile.MaxKeys)
-	}
-	validator, ok := into.(interface{ Validate() error })
-	if err != nil || !ok {
-		return err
-	}
+// usable reports whether a value passes its checks. A Validate that panics, as on an empty list, has not passed.
+func usable(value any) (ok bool) {
+	defer func() { _ = recover() }()
+	return structfile.Check(value) == nil
+}
 
-	err = validator.Validate()
-	if invalid, ok := errors.AsType[*structfile.InvalidError](err); ok {
-		name := cmp.Or(structfile.NameOf(syntax, into, invalid.Setting), "a setting")
-		list := name[:max(strings.LastIndexByte(name, '['), 0)] // an element may have no line of its own
-		line := lines[name]
-		if line == 0 && strings.HasSuffix(name, "]") {
-			line = lines[list]
-		}
-		return &structfile.Error{Path: path, Line: line, Message: name + " " + invalid.Problem}
-	}
-	return err
+// refuseToStart makes the app's start fail, before other systems are set up from numbers that they cannot use.
+func refuseToStart(app *engine.App, err error) {
+	app.Add(engine.Startup, func(s *engine.System) func() {
+		s.Fail(fmt.Errorf("the game cannot start without this file: %w", err))
+		return nil
+	}, engine.Named("data.Resource"), engine.Priority(engine.First))
 }

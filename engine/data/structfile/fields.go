@@ -7,6 +7,8 @@ import (
 	"math"
 	"reflect"
 	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // This file uses reflection to describe a game's settings struct as a file sees it, for error messages. A
@@ -64,6 +66,9 @@ func fieldOf(table place, key, syntax string) (place, error) {
 // NameOf returns the dotted name of the setting in *settings that pointer points
 // at, or "" if there is none. The syntax is "toml" or "json".
 func NameOf(syntax string, settings, pointer any) string {
+	if setting, ok := pointer.(*namedSetting); ok {
+		return setting.name
+	}
 	name, _ := search(syntax, reflect.ValueOf(settings), "", pointer)
 	return name
 }
@@ -119,11 +124,15 @@ func textual(t reflect.Type) (encoding.TextUnmarshaler, bool) {
 }
 
 // allowed says what a setting of type t accepts.
-func allowed(t reflect.Type) string {
+func (d dialect) allowed(t reflect.Type) string {
 	t = pointee(t)
 	_, isText := textual(t)
 	v := reflect.Zero(t)
 	switch {
+	case d.namesOf(t) != nil:
+		return fmt.Sprintf("a name in quotes (%v)", d.namesOf(t))
+	case d.isColour(t):
+		return `a colour in quotes, as "#rrggbb" or "#rrggbbaa"`
 	case isText || t.Kind() == reflect.String:
 		return "text in quotes"
 	case t.Kind() == reflect.Bool:
@@ -139,9 +148,9 @@ func allowed(t reflect.Type) string {
 		most := uint64(math.MaxUint64) >> (64 - t.Bits())
 		return fmt.Sprintf("a whole number from 0 to %d", min(most, math.MaxInt64)) // TOML has no larger numbers
 	case t.Kind() == reflect.Array:
-		return fmt.Sprintf("a list in [ ] of %d values, each %s", t.Len(), allowed(t.Elem()))
+		return fmt.Sprintf("a list in [ ] of %s, each %s", words.Count(t.Len(), "value", "values"), d.allowed(t.Elem()))
 	case t.Kind() == reflect.Slice:
-		return "a list in [ ] of values, each " + allowed(t.Elem())
+		return "a list in [ ] of values, each " + d.allowed(t.Elem())
 	}
 	return "a table"
 }

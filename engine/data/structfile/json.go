@@ -17,7 +17,7 @@ const maxJSONDepth = 100
 // JSON is [TOML] for a JSON file of up to 16 MiB. After a mistake, *into may have some of the file's values. Of a list's
 // elements, only the lists and objects have lines of their own.
 func JSON(path string, raw []byte, into any) (Lines, error) {
-	lines, mistake := decodeJSON(raw, into)
+	lines, mistake := decodeJSON(raw, into, dialect{syntax: "json"})
 	if mistake != nil {
 		mistake.Path = path
 		return nil, mistake
@@ -25,7 +25,7 @@ func JSON(path string, raw []byte, into any) (Lines, error) {
 	return lines, nil
 }
 
-func decodeJSON(raw []byte, into any) (Lines, *Error) {
+func decodeJSON(raw []byte, into any, d dialect) (Lines, *Error) {
 	if len(raw) > maxJSONSize {
 		return nil, &Error{Message: fmt.Sprintf("a JSON file may have at most %d MiB", maxJSONSize>>20)}
 	}
@@ -33,7 +33,7 @@ func decodeJSON(raw []byte, into any) (Lines, *Error) {
 	if err != nil {
 		return nil, &Error{Message: err.Error()}
 	}
-	o := &jsonOutline{text: text, decoder: json.NewDecoder(bytes.NewReader(text)), lines: Lines{}, line: 1}
+	o := &jsonOutline{dialect: d, text: text, decoder: json.NewDecoder(bytes.NewReader(text)), lines: Lines{}, line: 1}
 	if mistake := o.checkSyntax(); mistake != nil {
 		return nil, mistake
 	}
@@ -42,38 +42,23 @@ func decodeJSON(raw []byte, into any) (Lines, *Error) {
 		return nil, mistake
 	}
 
-	clearLists(root, "", o.lines)
-	if err := json.Unmarshal(text, into); err != nil {
+	d.clearLists(root, o.lines)
+	if err := json.Unmarshal(replace(text, o.replacements), into); err != nil {
 		return nil, &Error{Message: strings.TrimPrefix(err.Error(), "json: ")} // such as a map's key that is no number
 	}
 	return o.lines, nil
 }
 
-// clearLists empties the lists that a file gives. encoding/json would fill their old elements, and keep the other fields of those.
-func clearLists(v reflect.Value, name string, given Lines) {
-	switch {
-	case given[name] == 0:
-	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
-		v.SetZero()
-	case v.Kind() == reflect.Pointer:
-		clearLists(v.Elem(), name, given)
-	case v.Kind() == reflect.Struct:
-		for _, f := range fieldsOf(v.Type(), "json") {
-			if member, err := v.FieldByIndexErr(f.Index); err == nil {
-				clearLists(member, join(name, f.name), given)
-			}
-		}
-	}
-}
-
 // jsonOutline is [outline] for JSON. It finds what encoding/json would refuse without a line, and also refuses a key
 // that is given twice, and a list of the wrong length for an array.
 type jsonOutline struct {
+	dialect
 	text         []byte
 	decoder      *json.Decoder
 	lines        Lines
 	offset, line int // how far the lines have been counted
 	raw          json.RawMessage
+	replacements []replacement
 }
 
 func (o *jsonOutline) errorf(format string, args ...any) *Error {
@@ -107,7 +92,7 @@ func (o *jsonOutline) peek() byte {
 
 // mismatch returns the error for a value of the wrong kind.
 func (o *jsonOutline) mismatch(at place, got string) *Error {
-	wanted := strings.ReplaceAll(allowed(at.typ), "a table", "an object")
+	wanted := strings.ReplaceAll(o.allowed(at.typ), "a table", "an object")
 	got, _, _ = strings.Cut(got, "\n")
 	return o.errorf("%s must be %s, not %.60s", cmp.Or(at.name, "the file"), wanted, got)
 }
@@ -130,7 +115,7 @@ func (o *jsonOutline) value(at place, depth int) *Error {
 	o.lines[at.name] = o.line
 	switch {
 	case !opens(at.typ, first):
-		return o.explain(at, o.leaf(reflect.New(at.typ).Interface()))
+		return o.explain(at, o.leaf(reflect.New(at.typ).Interface(), o.isSpelled(at.typ)))
 	case depth == maxJSONDepth:
 		return o.errorf("lists and objects may be nested at most %d deep", maxJSONDepth)
 	}
@@ -143,10 +128,22 @@ func (o *jsonOutline) value(at place, depth int) *Error {
 	return o.elements(at, depth+1)
 }
 
-// leaf has encoding/json store the next value in a scratch variable.
-func (o *jsonOutline) leaf(scratch any) error {
+// leaf has encoding/json store the next value in a scratch variable. spelled is whether the variable's type isSpelled.
+func (o *jsonOutline) leaf(scratch any, spelled bool) error {
 	_ = o.decoder.Decode(&o.raw)
+	var text string
+	if spelled && o.raw[0] == '"' && json.Unmarshal(o.raw, &text) == nil {
+		if plain, ok := o.plainly(reflect.TypeOf(scratch).Elem(), text); ok {
+			o.noteReplacement(plain)
+			return nil
+		}
+	}
 	return json.Unmarshal(o.raw, scratch)
+}
+
+// noteReplacement has the token that was just read replaced. peek has found its start.
+func (o *jsonOutline) noteReplacement(text string) {
+	o.replacements = append(o.replacements, replacement{from: o.offset, to: int(o.decoder.InputOffset()), text: text})
 }
 
 // explain restates the error of the latest leaf, if it had one.
@@ -166,7 +163,7 @@ func (o *jsonOutline) members(table place, depth int) *Error {
 		o.peek()
 		token, _ := o.decoder.Token()
 		key, _ := token.(string)
-		at, err := jsonMember(table, key)
+		at, err := o.member(table, key)
 		if err != nil {
 			return o.errorf("%v", err)
 		}
@@ -180,7 +177,8 @@ func (o *jsonOutline) members(table place, depth int) *Error {
 	return nil
 }
 
-func jsonMember(table place, key string) (place, error) {
+// member finds the key that was just read.
+func (o *jsonOutline) member(table place, key string) (place, error) {
 	if table.typ.Kind() == reflect.Struct {
 		return fieldOf(table, key, "json")
 	}
@@ -189,22 +187,27 @@ func jsonMember(table place, key string) (place, error) {
 			return table, fmt.Errorf("%s: %w", table.name, err)
 		}
 	}
-	if key == "" || strings.ContainsAny(key, `."[`) { // so that no two places have one name
-		key = fmt.Sprintf("%q", key)
+	plain, err := o.plainKey(table, key)
+	if err != nil {
+		return table, err
 	}
-	return place{name: join(table.name, key), typ: pointee(table.typ.Elem())}, nil
+	if plain != key {
+		o.noteReplacement(`"` + plain + `"`)
+	}
+	return place{name: o.entryName(table.name, table.typ.Key(), plain), typ: pointee(table.typ.Elem())}, nil
 }
 
 func (o *jsonOutline) elements(list place, depth int) *Error {
 	typ := pointee(list.typ.Elem())
 	scratch := reflect.New(typ).Interface()
+	spelled := o.isSpelled(typ)
 	n := 0
 	for ; o.decoder.More(); n++ {
 		if opens(typ, o.peek()) {
 			if mistake := o.value(item(list, n), depth); mistake != nil {
 				return mistake
 			}
-		} else if err := o.leaf(scratch); err != nil { // a long list of numbers would be slow if each got a name
+		} else if err := o.leaf(scratch, spelled); err != nil { // a long list of numbers would be slow if each got a name
 			return o.explain(item(list, n), err)
 		}
 	}

@@ -21,11 +21,16 @@ import (
 // given twice in different letter case, and a [table] for a list of [[tables]]. A setting is written as text
 // if its type has an UnmarshalText method, which is what the function textual tests.
 type outline struct {
+	dialect
 	parser unstable.Parser
 
 	lines   Lines               // the line of each setting, by its dotted name
 	scalars map[position]scalar // so that explain can tell which setting an error of go-toml points at
-	tables  map[string]int      // how many [[name]] tables have begun
+
+	tables     map[string]*tableList // the lists of [[tables]], by their dotted names
+	tableOrder []*tableList          // the same, in the file's order
+
+	replacements []replacement
 
 	// How far the walk has come: its offset in the text, that offset's line, and where the line starts.
 	offset, line, lineStart int
@@ -49,8 +54,8 @@ type scalar struct {
 	quoted  bool
 }
 
-func newOutline(text []byte) *outline {
-	o := &outline{lines: Lines{}, scalars: map[position]scalar{}, tables: map[string]int{}, line: 1}
+func newOutline(text []byte, d dialect) *outline {
+	o := &outline{dialect: d, lines: Lines{}, scalars: map[position]scalar{}, tables: map[string]*tableList{}, line: 1}
 	o.parser.Reset(text)
 	return o
 }
@@ -76,7 +81,7 @@ func (o *outline) errorf(format string, args ...any) *Error {
 
 // mismatch returns the error for a value of the wrong kind. It says what the setting's type allows, and what the file has.
 func (o *outline) mismatch(at place, got string) *Error {
-	return o.errorf("%s must be %s, not %.60s", at.name, allowed(at.typ), got)
+	return o.errorf("%s must be %s, not %.60s", at.name, o.allowed(at.typ), got)
 }
 
 // walk goes through the whole document, up to its first mistake.
@@ -91,7 +96,10 @@ func (o *outline) walk(root reflect.Type) (mistake *Error) {
 			table, mistake = o.header(top, node)
 		}
 	}
-	return mistake
+	if mistake != nil {
+		return mistake
+	}
+	return o.checkArrays()
 }
 
 // advanceTo counts lines up to a node. A list has no position of its own, and leaves the line as it is.
@@ -106,16 +114,14 @@ func (o *outline) advanceTo(node *unstable.Node) {
 
 // header enters a [table] or a [[table]].
 func (o *outline) header(top place, node *unstable.Node) (place, *Error) {
-	at, mistake := o.follow(top, node.Key())
+	at, header, mistake := o.follow(top, node.Key())
 	if mistake != nil {
 		return at, mistake
 	}
 	if node.Kind == unstable.ArrayTable {
-		full := at.typ.Kind() == reflect.Array && o.tables[at.name] == at.typ.Len()
-		if !isList(at.typ) || full {
-			return at, o.mismatch(at, "one more [[table]]")
+		if mistake := o.beginTable(at, header); mistake != nil {
+			return at, mistake
 		}
-		o.tables[at.name]++
 		at = o.latestTable(at)
 	}
 	if !isTable(at.typ) {
@@ -125,25 +131,29 @@ func (o *outline) header(top place, node *unstable.Node) (place, *Error) {
 	return at, nil
 }
 
-// latestTable steps from a list of [[tables]] into the last one begun. Any other place is returned as it is.
-func (o *outline) latestTable(at place) place {
-	if n := o.tables[at.name]; n > 0 {
-		return item(at, n-1)
-	}
-	return at
-}
-
-// follow walks a dotted key down from a table.
-func (o *outline) follow(at place, key unstable.Iterator) (_ place, mistake *Error) {
+// follow walks a dotted key down from a table. It also returns the key as the file spells it.
+func (o *outline) follow(at place, key unstable.Iterator) (_ place, spelling string, mistake *Error) {
 	for mistake == nil && key.Next() {
 		o.advanceTo(key.Node())
-		at, mistake = o.member(o.latestTable(at), string(key.Node().Data))
+		at, mistake = o.member(o.latestTable(at), key.Node())
+		spelling = join(spelling, string(key.Node().Data))
+		if mistake == nil {
+			mistake = o.checkSpelling(at, spelling)
+		}
 	}
-	return at, mistake
+	return at, spelling, mistake
 }
 
 // member finds one key in a table. The place that it returns has the type behind any pointers.
-func (o *outline) member(table place, key string) (place, *Error) {
+func (o *outline) member(table place, node *unstable.Node) (place, *Error) {
+	key, err := o.plainKey(table, string(node.Data))
+	if err != nil {
+		return table, o.errorf("%v", err)
+	}
+	if key != string(node.Data) {
+		o.noteReplacement(node, key)
+	}
+
 	switch {
 	case !isTable(table.typ):
 		return table, o.mismatch(table, "a table")
@@ -153,7 +163,7 @@ func (o *outline) member(table place, key string) (place, *Error) {
 		if mistake := o.checkText(table.name, table.typ.Key(), []byte(key)); mistake != nil {
 			return table, mistake // go-toml's error would have no line
 		}
-		return place{name: join(table.name, key), typ: pointee(table.typ.Elem())}, nil
+		return place{name: o.entryName(table.name, table.typ.Key(), key), typ: pointee(table.typ.Elem())}, nil
 	}
 
 	at, err := fieldOf(table, key, "toml")
@@ -174,7 +184,7 @@ func (o *outline) checkText(name string, t reflect.Type, text []byte) *Error {
 }
 
 func (o *outline) keyValue(table place, node *unstable.Node) *Error {
-	at, mistake := o.follow(table, node.Key())
+	at, _, mistake := o.follow(table, node.Key())
 	if mistake != nil {
 		o.lastAssigned = place{}
 		return mistake
@@ -243,10 +253,21 @@ func (o *outline) scalar(at place, node *unstable.Node) *Error {
 	switch {
 	case isText && bare, notFinite:
 		return o.mismatch(at, written)
+	case quoted && o.isSpelled(at.typ):
+		plain, ok := o.plainly(at.typ, string(node.Data))
+		if !ok || len(written) < int(node.Raw.Length) { // replacing several lines would change the numbers of the rest
+			return o.mismatch(at, written)
+		}
+		o.noteReplacement(node, plain)
 	case quoted && at.typ.Kind() == reflect.String:
 		return o.checkText(at.name, at.typ, node.Data) // go-toml stores a string without calling UnmarshalText
 	}
 	return nil
+}
+
+func (o *outline) noteReplacement(node *unstable.Node, text string) {
+	from := int(node.Raw.Offset)
+	o.replacements = append(o.replacements, replacement{from: from, to: from + int(node.Raw.Length), text: text})
 }
 
 // item is the place of a list's element.

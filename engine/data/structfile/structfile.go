@@ -41,7 +41,7 @@ func (e *InvalidError) Error() string { return e.Problem }
 // TOML stores the values that a file gives in *into, and leaves the rest as they are. The path is only for messages.
 // It refuses a file of over 1 MiB, or of more keys than keyLimit, which is usually [MaxKeys].
 func TOML(path string, raw []byte, into any, keyLimit int) (Lines, error) {
-	lines, mistake := decode(raw, into, keyLimit)
+	lines, mistake := decode(raw, into, keyLimit, dialect{syntax: "toml"})
 	if mistake != nil {
 		mistake.Path = path
 		return nil, mistake
@@ -49,8 +49,8 @@ func TOML(path string, raw []byte, into any, keyLimit int) (Lines, error) {
 	return lines, nil
 }
 
-// decode implements [TOML]. It leaves *into as it was if it finds a mistake.
-func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
+// decode implements [TOML]. If it finds a mistake in a settings file, it leaves *into as it was.
+func decode(raw []byte, into any, keyLimit int, d dialect) (Lines, *Error) {
 	if len(raw) > maxSize {
 		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", maxSize>>20)}
 	}
@@ -69,12 +69,21 @@ func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
 	root := reflect.TypeOf(into).Elem()
 	if _, err := parse(text); err != nil {
 		mistake := fromTOML("not valid TOML: ", err, text)
-		mistake.Message += advise(text, mistake.Line, root) // adds what the setting on that line accepts, if known
+		mistake.Message += d.advise(text, mistake.Line, root) // adds what the setting on that line accepts, if known
 		return nil, mistake
 	}
-	outline := newOutline(text)
-	if mistake := outline.walk(root); mistake != nil {
+	outline := newOutline(text, d)
+	mistake := outline.walk(root)
+	if mistake == nil && len(outline.replacements) > 0 {
+		text = replace(text, outline.replacements)
+		outline = newOutline(text, d) // the columns have moved
+		mistake = outline.walk(root)
+	}
+	if mistake != nil {
 		return nil, mistake
+	}
+	if d.data {
+		d.clearLists(reflect.ValueOf(into), outline.lines)
 	}
 
 	// go-toml stores values as it goes, so decode into a scratch value first, and into the real one only if that succeeds.

@@ -43,7 +43,7 @@ func problemOf(err error) string { return strings.TrimPrefix(err.Error(), "toml:
 // advise returns a hint to append to a syntax error, such as "; speed must be a finite number". line is the error's
 // line, and root is the type of the settings struct. The hint is "" unless the error is in the value of a known
 // setting.
-func advise(text []byte, line int, root reflect.Type) string {
+func (d dialect) advise(text []byte, line int, root reflect.Type) string {
 	lines := bytes.SplitAfter(text, []byte("\n"))
 	first, found := startOfStatement(lines, line)
 	if !found {
@@ -56,14 +56,14 @@ func advise(text []byte, line int, root reflect.Type) string {
 	if _, err := parse(mended); err != nil || !assigns {
 		return ""
 	}
-	outline := newOutline(mended)
+	outline := newOutline(mended, d)
 	_ = outline.walk(root) // the 0 need not suit the setting
 	setting := outline.lastAssigned
 	if outline.line != first+1 || setting.typ == nil || setting.typ.Kind() == reflect.Interface {
 		return ""
 	}
 
-	advice := fmt.Sprintf("; %s must be %s", setting.name, allowed(setting.typ))
+	advice := fmt.Sprintf("; %s must be %s", setting.name, d.allowed(setting.typ))
 	if reflect.Zero(setting.typ).CanFloat() {
 		advice += ", written like 0.5"
 	}

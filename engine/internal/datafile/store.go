@@ -128,6 +128,13 @@ func (s *Store) Peek(format, path string) Version {
 	return s.latest(f).id
 }
 
+// Problem returns the error from the latest reading of a file, or nil.
+func (s *Store) Problem(format, path string) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.lookUp(format, path).problem
+}
+
 // lookUp returns the file for a path as a game wrote it.
 func (s *Store) lookUp(format, spelling string) *file {
 	f := s.byKey[key{format, spelling}]
