@@ -46,6 +46,7 @@ type Game[S any] struct {
 	Flags func(flags *flag.FlagSet, settings *S)
 	// Validate refuses settings that the game cannot use. With an error from
 	// [InRange] or [Invalid], the message names the line or the flag at fault.
+	// Limits in the settings' tags, such as `colonnade:"limits=1,4"`, are checked first.
 	Validate func(settings *S) error
 	// Setup chooses the window's size and the tick rate, from settings that are valid.
 	Setup func(settings S) Setup

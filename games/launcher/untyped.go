@@ -2,8 +2,10 @@ package launcher
 
 import (
 	"flag"
+	"reflect"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/liveassets"
 )
@@ -12,10 +14,14 @@ import (
 // interface. This keeps most of the launcher non-generic: Go compiles generic code again for every game, and spells out
 // S in function names.
 //
-// It panics if Name or Simulate is missing. operation is the exported function to name in that message.
+// It panics if Name or Simulate is missing, or if limits of the settings are malformed. operation is the exported
+// function to name in that message.
 func untyped[S any](g Game[S], operation string) *core.Game {
 	if g.Name == "" || g.Simulate == nil {
 		panic("launcher: " + operation + ": the game lacks a Name or a Simulate function; set both")
+	}
+	if err := structfile.CheckTags(reflect.TypeFor[S]()); err != nil {
+		panic("launcher: " + operation + ": the settings' " + err.Error())
 	}
 	game := &core.Game{
 		Name:    g.Name,
@@ -37,6 +43,9 @@ func untyped[S any](g Game[S], operation string) *core.Game {
 			}
 		},
 		Validate: func(settings core.Settings) error {
+			if outside := structfile.OutsideLimits(settings); len(outside) > 0 {
+				return outside[0]
+			}
 			if g.Validate == nil {
 				return nil
 			}

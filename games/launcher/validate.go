@@ -14,7 +14,8 @@ func Invalid[T any](setting *T, rule string) error {
 	return &core.InvalidError{Setting: setting, Problem: fmt.Sprintf("must be %s, not %v", rule, *setting)}
 }
 
-// InRange returns nil if the setting is from least to most, and otherwise an error as [Invalid] does.
+// InRange returns nil if the setting is from least to most, and otherwise an error as [Invalid] does. It is for limits
+// that are computed. Constant ones go in the field's tag, as in `colonnade:"limits=1,4"`.
 func InRange[T cmp.Ordered](setting *T, least, most T) error {
 	if *setting >= least && *setting <= most {
 		return nil

@@ -78,8 +78,7 @@ func (p *Program) Reconfigure(base Settings) error {
 func (g *Game) ValidateFile(read Settings, path string, lines settings.Lines) error {
 	err := g.Validate(read)
 	if invalid, ok := errors.AsType[*InvalidError](err); ok {
-		name := cmp.Or(settings.NameOf(read, invalid.Setting), "a setting")
-		return cli.UsageError{Err: &settings.Error{Path: path, Line: lines[name], Message: name + " " + invalid.Problem}}
+		return cli.UsageError{Err: lines.Locate(path, settings.NameOf(read, invalid.Setting), invalid.Problem)}
 	}
 	if err != nil {
 		return cli.Usagef("%s: %w", path, err)
