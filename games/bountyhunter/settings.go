@@ -13,9 +13,8 @@ import (
 // with a radar, and other collectors with a sensor called the avoider.
 
 const (
-	usualTickRate, fastestTickRate = 60, 240 // the default and the limit, in ticks a second
-
-	maxStepDistance = 2 // how far physics can move a body in a tick
+	usualTickRate   = 60 // ticks a second
+	maxStepDistance = 2  // how far physics can move a body in a tick
 )
 
 // Settings is the settings file. It is also a resource of the presentation, which holds the player's own
@@ -30,7 +29,7 @@ type Rules struct {
 	Players  int  `toml:"players" comment:"From 1 to 64"`
 	Watch    bool `toml:"watch" comment:"Leave every seat to the computer"`
 	Cheats   bool `toml:"cheats" comment:"Allow the cheat keys"`
-	TickRate int  `toml:"tick_rate" comment:"Steps of the simulation in a second"`
+	TickRate int  `toml:"tick_rate" colonnade:"limits=30,240" comment:"Steps of the simulation in a second"`
 
 	Match     MatchRules     `toml:"match"`
 	Collector CollectorRules `toml:"collector"`
@@ -39,51 +38,52 @@ type Rules struct {
 	Solver    SolverRules    `toml:"solver"`
 }
 
-// MatchRules sets a match's length, goal and size.
+// MatchRules sets a match's length, goal and size. In smaller Bounds, 64 collectors would start in a heap.
 type MatchRules struct {
-	Countdown float32 `toml:"countdown" comment:"Seconds before anything moves"`
-	Time      float32 `toml:"time" comment:"Seconds of play"`
-	Stash     float32 `toml:"stash" comment:"The stash that wins at once"`
-	Bounds    float32 `toml:"bounds" comment:"From the centre of the arena to a stash"`
+	Countdown float32 `toml:"countdown" colonnade:"limits=0,60" comment:"Seconds before anything moves"`
+	Time      float32 `toml:"time" colonnade:"limits=1,3600" comment:"Seconds of play"`
+	Stash     float32 `toml:"stash" colonnade:"limits=1,1e5" comment:"The stash that wins at once"`
+	Bounds    float32 `toml:"bounds" colonnade:"limits=50,500" comment:"From the centre of the arena to a stash"`
 }
 
 // CollectorRules sets how every collector moves, and what it carries.
 type CollectorRules struct {
 	Speed    float32 `toml:"speed" comment:"Units a second"`
-	TurnRate float32 `toml:"turn_rate" comment:"Degrees a second"`
-	Pocket   float32 `toml:"pocket" comment:"The most that it carries"`
-	Respawn  float32 `toml:"respawn" comment:"Seconds out of play after a crash"`
+	TurnRate float32 `toml:"turn_rate" colonnade:"limits=1,1440" comment:"Degrees a second"`
+	Pocket   float32 `toml:"pocket" colonnade:"limits=1,1e5" comment:"The most that it carries"`
+	Respawn  float32 `toml:"respawn" colonnade:"limits=0,3600" comment:"Seconds out of play after a crash"`
 }
 
-// BountyRules sets how many bounties there are, and what they are like.
+// BountyRules sets how many bounties there are, and what they are like. At a larger Scale, a bounty could be picked up
+// from on top of a stash, and never be deposited.
 type BountyRules struct {
-	Count    int     `toml:"count"`
-	Extra    float32 `toml:"extra" comment:"More bounties for each player beyond the sixteenth"`
-	Respawn  float32 `toml:"respawn" comment:"Seconds until the next one comes"`
-	Lifetime Range   `toml:"lifetime,inline" comment:"Seconds"`
-	Value    Range   `toml:"value,inline"`
-	Scale    Range   `toml:"scale,inline" comment:"Sizes of the poorest and the richest"`
+	Count    int     `toml:"count" colonnade:"limits=0,500"`
+	Extra    float32 `toml:"extra" colonnade:"limits=0,10" comment:"More bounties for each player beyond the sixteenth"`
+	Respawn  float32 `toml:"respawn" colonnade:"limits=0,3600" comment:"Seconds until the next one comes"`
+	Lifetime Range   `toml:"lifetime,inline" colonnade:"limits=0.1,3600" comment:"Seconds"`
+	Value    Range   `toml:"value,inline" colonnade:"limits=1,1e5"`
+	Scale    Range   `toml:"scale,inline" colonnade:"limits=0.25,4" comment:"Sizes of the poorest and the richest"`
 }
 
-// ComputerRules sets how the computer plays.
+// ComputerRules sets how the computer plays. The radar is one convex collider, so its angle must stay under 180°.
 type ComputerRules struct {
 	Strategies       []Strategy `toml:"strategies" comment:"Shuffled and dealt to the seats: none, first, nearest, richest or balanced"`
-	RadarAngle       float32    `toml:"radar_angle" comment:"Degrees"`
-	RadarRange       float32    `toml:"radar_range"`
-	AvoiderLength    float32    `toml:"avoider_length"`
-	StashThreshold   float32    `toml:"stash_threshold" comment:"How full a pocket it takes home"`
-	DrifterThreshold float32    `toml:"drifter_threshold" comment:"The same for the strategy none, which finds bounties only by luck"`
-	Caution          float32    `toml:"caution" comment:"The fraction by which a crash lowers the threshold, until a deposit"`
-	WanderStay       float32    `toml:"wander_stay" comment:"The chance of wandering on for another tick without looking"`
-	WanderSteering   float32    `toml:"wander_steering" comment:"Fractions of the turn rate"`
-	SeekSteering     float32    `toml:"seek_steering"`
-	AvoidSteering    float32    `toml:"avoid_steering"`
+	RadarAngle       float32    `toml:"radar_angle" colonnade:"limits=30,170" comment:"Degrees"`
+	RadarRange       float32    `toml:"radar_range" colonnade:"limits=5,1000"`
+	AvoiderLength    float32    `toml:"avoider_length" colonnade:"limits=1,1000"`
+	StashThreshold   float32    `toml:"stash_threshold" colonnade:"limits=0,1" comment:"How full a pocket it takes home"`
+	DrifterThreshold float32    `toml:"drifter_threshold" colonnade:"limits=0,1" comment:"The same for the strategy none, which finds bounties only by luck"`
+	Caution          float32    `toml:"caution" colonnade:"limits=0,1" comment:"The fraction by which a crash lowers the threshold, until a deposit"`
+	WanderStay       float32    `toml:"wander_stay" colonnade:"limits=0,1" comment:"The chance of wandering on for another tick without looking"`
+	WanderSteering   float32    `toml:"wander_steering" colonnade:"limits=0,1" comment:"Fractions of the turn rate"`
+	SeekSteering     float32    `toml:"seek_steering" colonnade:"limits=0,1"`
+	AvoidSteering    float32    `toml:"avoid_steering" colonnade:"limits=0,1"`
 }
 
 // SolverRules sets how much work physics does in a tick.
 type SolverRules struct {
-	VelocityIterations int `toml:"velocity_iterations"`
-	PositionIterations int `toml:"position_iterations"`
+	VelocityIterations int `toml:"velocity_iterations" colonnade:"limits=1,100"`
+	PositionIterations int `toml:"position_iterations" colonnade:"limits=1,100"`
 }
 
 // Range is the numbers from Min to Max.
@@ -108,8 +108,8 @@ type Controls struct {
 
 // WindowSize is a width and a height, in points.
 type WindowSize struct {
-	Width  int `toml:"width"`
-	Height int `toml:"height"`
+	Width  int `toml:"width" colonnade:"limits=120,8192"`
+	Height int `toml:"height" colonnade:"limits=120,8192"`
 }
 
 func defaults() Settings {
@@ -145,56 +145,17 @@ func defaults() Settings {
 	}
 }
 
-// validate returns an error for the first setting that is out of range. The checks take pointers, from which the
-// launcher finds the setting's name.
+// validate checks what the fields' limits cannot say. The checks take pointers, from which the launcher finds the
+// setting's name.
 func (s *Settings) validate() error {
-	const hour, plenty = 3600, 100_000
-	m := &s.Match
-	c := &s.Collector
-	b := &s.Bounty
-	ai := &s.Computer
 	return cmp.Or(
 		launcher.InRange(&s.Players, 1, engine.MaxSeats),
-		launcher.InRange(&s.TickRate, 30, fastestTickRate),
-		launcher.InRange(&s.Window.Width, 120, 8192),
-		launcher.InRange(&s.Window.Height, 120, 8192),
-
-		launcher.InRange(&m.Countdown, 0, 60),
-		launcher.InRange(&m.Time, 1, hour),
-		launcher.InRange(&m.Stash, 1, plenty),
-		// In a smaller arena, 64 collectors would start in a heap.
-		launcher.InRange(&m.Bounds, 50, 500),
-
-		launcher.InRange(&c.Speed, 1, maxStepDistance*usualTickRate),
-		c.validateSpeed(s.TickRate),
-		launcher.InRange(&c.TurnRate, 1, 1440),
-		launcher.InRange(&c.Pocket, 1, plenty),
-		launcher.InRange(&c.Respawn, 0, hour),
-
-		launcher.InRange(&b.Count, 0, 500),
-		launcher.InRange(&b.Extra, 0, 10),
-		launcher.InRange(&b.Respawn, 0, hour),
-		b.Lifetime.validate(0.1, hour),
-		b.Value.validate(1, plenty),
-		// A larger bounty could be picked up from on top of a stash, and never be deposited.
-		b.Scale.validate(0.25, 4),
-
-		notEmpty(&ai.Strategies),
-		// The radar is one convex collider, so its fan must stay under 180°.
-		launcher.InRange(&ai.RadarAngle, 30, 170),
-		launcher.InRange(&ai.RadarRange, 5, 1000),
-		launcher.InRange(&ai.AvoiderLength, 1, 1000),
-		launcher.InRange(&ai.StashThreshold, 0, 1),
-		launcher.InRange(&ai.DrifterThreshold, 0, 1),
-		launcher.InRange(&ai.Caution, 0, 1),
-		launcher.InRange(&ai.WanderStay, 0, 1),
-		launcher.InRange(&ai.WanderSteering, 0, 1),
-		launcher.InRange(&ai.SeekSteering, 0, 1),
-		launcher.InRange(&ai.AvoidSteering, 0, 1),
-
-		launcher.InRange(&s.Solver.VelocityIterations, 1, 100),
-		launcher.InRange(&s.Solver.PositionIterations, 1, 100),
-
+		launcher.InRange(&s.Collector.Speed, 1, maxStepDistance*usualTickRate),
+		s.Collector.validateSpeed(s.TickRate),
+		s.Bounty.Lifetime.validate(),
+		s.Bounty.Value.validate(),
+		s.Bounty.Scale.validate(),
+		notEmpty(&s.Computer.Strategies),
 		s.Keys.validate(),
 	)
 }
@@ -207,10 +168,7 @@ func (c *CollectorRules) validateSpeed(tickRate int) error {
 	return nil
 }
 
-func (r *Range) validate(least, most float32) error {
-	if err := cmp.Or(launcher.InRange(&r.Min, least, most), launcher.InRange(&r.Max, least, most)); err != nil {
-		return err
-	}
+func (r *Range) validate() error {
 	if r.Min > r.Max {
 		return launcher.Invalid(r, "a range whose min is at most its max")
 	}

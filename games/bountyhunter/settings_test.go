@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
 	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 )
@@ -83,14 +84,15 @@ func numbers(v reflect.Value) (found []reflect.Value) {
 }
 
 func TestEverySettingIsChecked(t *testing.T) {
+	refused := func(s *Settings) bool { return structfile.Check(s) != nil || s.validate() != nil }
 	s := defaults()
-	equal(t, "the defaults", s.validate(), nil)
+	equal(t, "the defaults", refused(&s), false)
 	equal(t, "bindings", len(s.Keys.bindings()), reflect.TypeFor[Keys]().NumField())
 	for i, number := range numbers(reflect.ValueOf(&s).Elem()) {
 		for _, bad := range []float64{-1, 1e9} {
 			s = defaults()
 			number.Set(reflect.ValueOf(bad).Convert(number.Type()))
-			equal(t, fmt.Sprintf("number %d is refused as %v", i, bad), s.validate() != nil, true)
+			equal(t, fmt.Sprintf("number %d is refused as %v", i, bad), refused(&s), true)
 		}
 	}
 }
@@ -119,7 +121,7 @@ func TestTheExtremesOfTheSettingsPlay(t *testing.T) {
 
 func TestTheTickRateChangesNoSpeedAndNoClock(t *testing.T) {
 	t.Parallel()
-	for _, rate := range []int{30, 75, fastestTickRate} {
+	for _, rate := range []int{30, 75, 240} {
 		what := fmt.Sprintf("at %d ticks a second, ", rate)
 		_, stdout, stderr := launch(t, "-headless", "-json", "-config", settingsFile(t, fmt.Sprint("match.time = 2\ntick_rate = ", rate)))
 		equal(t, what+"the ticks of a short match"+stderr, parseSummary(t, stdout).Ticks, 1+(3+2)*rate)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,8 +11,8 @@ import (
 // Settings is the settings file, and a resource of the presentation.
 type Settings struct {
 	Watch  bool    `toml:"watch" comment:"Let the computer play"`
-	Scale  int     `toml:"scale" comment:"The window opens at this many times 320×480"`
-	Volume Volumes `toml:"volume" comment:"From 0 to 1"`
+	Scale  int     `toml:"scale" colonnade:"limits=1,8" comment:"The window opens at this many times 320×480"`
+	Volume Volumes `toml:"volume" colonnade:"limits=0,1" comment:"From 0 to 1"`
 	Keys   Keys    `toml:"keys"`
 }
 
@@ -58,14 +57,7 @@ func defaults() Settings {
 	}
 }
 
-func (s *Settings) validate() error {
-	return cmp.Or(
-		launcher.InRange(&s.Scale, 1, 8),
-		launcher.InRange(&s.Volume.Effects, 0, 1),
-		launcher.InRange(&s.Volume.Music, 0, 1),
-		s.Keys.validate(),
-	)
-}
+func (s *Settings) validate() error { return s.Keys.validate() }
 
 // binding is one field of Keys, with its name in the settings file and its label in the menu.
 type binding struct {

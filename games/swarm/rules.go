@@ -69,7 +69,7 @@ func leadingRun(broods []Brood) int {
 // Motes are numbered in the order of their births. Time is in ticks, and began a lifetime
 // before the app did, so the swarm is in full flow from the start.
 type Rules struct {
-	Entities int // how many motes are alive at any time
+	Entities int `colonnade:"limits=1,8e6"` // how many motes are alive at any time
 	Seed     uint64
 }
 

@@ -9,11 +9,12 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// maxEntities is also in the limits of Settings.Entities and Rules.Entities.
 const maxEntities = 8_000_000
 
 // Settings is the settings file.
 type Settings struct {
-	Entities int     `toml:"entities" comment:"From 1 to 8000000"`
+	Entities int     `toml:"entities" colonnade:"limits=1,8e6" comment:"From 1 to 8000000"`
 	Storage  Storage `toml:"storage" comment:"To start on: archetype or sparse"`
 	Keys     Keys    `toml:"keys"`
 }
@@ -58,11 +59,8 @@ func (s *Settings) validate() error {
 			}
 		}
 	}
-	return launcher.InRange(&s.Entities, 1, maxEntities)
+	return nil
 }
-
-// Validate lets the inspector refuse a swarm that the settings could not ask for.
-func (r *Rules) Validate() error { return launcher.InRange(&r.Entities, 1, maxEntities) }
 
 // Storage is the value of the simulation's state machine: whether the swarm's particles are kept in archetype tables or in sparse sets.
 type Storage bool

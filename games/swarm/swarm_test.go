@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
@@ -131,6 +132,14 @@ func TestARestoreBringsBackEitherStorage(t *testing.T) {
 			tick(t, app, 20)
 			equal(t, "the swarm", resultOf(app), want)
 		}
+	}
+}
+
+func TestTheTagsAllowWhatTheRulesDo(t *testing.T) {
+	for _, n := range []int{0, 1, maxEntities, maxEntities + 1} {
+		rules := Rules{Entities: n}
+		equal(t, fmt.Sprint("rules of ", n), structfile.Check(&rules) == nil, rules.valid())
+		equal(t, fmt.Sprint("settings of ", n), structfile.Check(&Settings{Entities: n}) == nil, rules.valid())
 	}
 }
 
