@@ -24,7 +24,7 @@ const collinearTolerance = minSize / 10
 func (s *Shape) outline(u units) (outline, error) {
 	o := outline{n: int(s.Count)}
 	if o.n < 3 || o.n > MaxPolygonPoints {
-		return o, fmt.Errorf("the polygon has %d corners; it must have from 3 to %d", o.n, MaxPolygonPoints)
+		return o, fmt.Errorf("the polygon's number of corners is %d; it must be from 3 to %d", o.n, MaxPolygonPoints)
 	}
 	for i := range o.n {
 		o.points[i] = u.toBox2D(s.Points[i])

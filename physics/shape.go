@@ -164,7 +164,7 @@ func (s *Shape) checkLine(u units) error {
 		fewest = 3
 	}
 	if len(path) < fewest || len(path) > MaxChainPoints {
-		return fmt.Errorf("the line has %d points; it must have from %d to %d", len(path), fewest, MaxChainPoints)
+		return fmt.Errorf("the line's number of points is %d; it must be from %d to %d", len(path), fewest, MaxChainPoints)
 	}
 	for i, p := range path {
 		if err := vectorWithin("a point", p, u.length(maxSize)); err != nil {

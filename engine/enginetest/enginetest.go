@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // Game is an app under test.
@@ -53,7 +54,7 @@ func (g *Game) StepUntil(limit int, done func() bool) int {
 	n := 0
 	for ; !done(); n++ {
 		if n >= limit {
-			g.t.Fatalf("enginetest: still waiting after %d ticks, at tick %d", limit, g.Ticks())
+			g.t.Fatalf("enginetest: still waiting after %s, at tick %d", words.Count(limit, "tick", "ticks"), g.Ticks())
 		}
 		g.Step(1)
 	}

@@ -50,7 +50,7 @@ func TestBadEditsChangeNothing(t *testing.T) {
 		"fail: the picker is nowhere":    r.field(picker, "Position.X", strconv.Itoa(abyss)),
 		"no longer there":                r.field(picker, "Basket.Pears", "1"),
 		"has no Basket":                  r.field(child, "Basket.Apples", "1"),
-		"has a Basket already":           on("add", args{"component": r.id("Basket")}),
+		"component Basket already":       on("add", args{"component": r.id("Basket")}),
 		"has no Apple":                   on("remove", args{"component": r.id("Apple")}),
 		"no component has the id":        on("add", args{"component": 999}),
 		"no prefab":                      on("spawn", args{"text": "pear"}),

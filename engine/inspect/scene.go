@@ -60,7 +60,7 @@ func isPoint(t reflect.Type) bool {
 func (i *Inspector) positionComponent(id *archetype.ComponentID) (archetype.ComponentInfo, error) {
 	c, err := i.component(*cmp.Or(id, &i.ids.position))
 	if err == nil && !isPoint(c.Type) {
-		err = fmt.Errorf("a %s is not a point", i.short(c.Name))
+		err = fmt.Errorf("the component %s is not a point", i.short(c.Name))
 	}
 	return c, err
 }

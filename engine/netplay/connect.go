@@ -9,6 +9,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/link"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
@@ -126,7 +127,7 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 		return nil, errors.New("cannot join with Options.FromSave: only the host brings a save, and its guests are sent it")
 	}
 	if rate := int(time.Second / app.Period()); rate != i.TickRate {
-		return nil, fmt.Errorf("cannot join: the host runs %d ticks a second, and this app %d", i.TickRate, rate)
+		return nil, fmt.Errorf("cannot join: the host runs %s a second, and this app %d", words.Count(i.TickRate, "tick", "ticks"), rate)
 	}
 
 	s := &Session{client: i.client, log: &log{to: o.Log}}

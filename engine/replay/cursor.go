@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // A replay file is a series of records. Each has a head (kind: 1 byte, length: 4, checksum of those: 2) and, unless it
@@ -98,7 +99,7 @@ func (c *cursor) checksumError(read []byte) error {
 			return errCutOff
 		}
 	}
-	return damaged("the checksum of record %d, after %d ticks, is wrong", c.number, c.ticks)
+	return damaged("the checksum of record %d, after %s, is wrong", c.number, words.Count(c.ticks, "tick", "ticks"))
 }
 
 // zeroSample is how many bytes restIsZeros reads at each end of the rest of the file. The middle can have any length,
@@ -136,7 +137,7 @@ func (c *cursor) note(k kind) error {
 		}
 	case hashRecord:
 		if len(c.content) != 8*len(c.names) {
-			return damaged("a hash after %d ticks does not fit its names", c.ticks)
+			return damaged("a hash after %s does not fit its names", words.Count(c.ticks, "tick", "ticks"))
 		}
 	default:
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // A replay holds each tick's input, hashes to check the state against, and keyframes, which are snapshots to seek to.
@@ -61,7 +62,8 @@ func (d *Divergence) Error() string {
 // drives it until [Player.Close]. If that state cannot be read, the app is left as it was.
 func (r *Replay) Play(app *engine.App) (*Player, error) {
 	if rate := int(time.Second / app.Period()); rate != r.TickRate {
-		return nil, fmt.Errorf("the replay has %d ticks a second, and this app %d; a replay plays only at its own rate", r.TickRate, rate)
+		return nil, fmt.Errorf("the replay has %s a second, and this app %d; a replay plays only at its own rate",
+			words.Count(r.TickRate, "tick", "ticks"), rate)
 	}
 	p := &Player{replay: r, app: app, files: datafile.Of(app.Sim())}
 	if err := p.readFiles(); err != nil {

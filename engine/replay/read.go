@@ -11,6 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // A replay file is a series of records: a header, each tick's input, hashes of the state, and keyframes. A keyframe is
@@ -135,7 +136,7 @@ func (r *Replay) index(c *cursor) error {
 		case k == inputRecord:
 			hasInput = true
 		case k == endRecord && c.offset < c.end:
-			return damaged("%d bytes follow its end", c.end-c.offset)
+			return damaged("%s its end", words.Count(int(c.end-c.offset), "byte follows", "bytes follow"))
 		case k == endRecord:
 			r.Length = c.ticks
 			r.end = before.offset

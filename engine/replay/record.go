@@ -13,6 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
 	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // A recording holds each tick's input, hashes of the state, and keyframes, which are snapshots that a seek can start
@@ -141,7 +142,7 @@ func (r *Recorder) failWriting(err error) {
 
 func (r *Recorder) stop(ticks int, err error) {
 	if r.err == nil && err != nil {
-		r.err = fmt.Errorf("the recording stopped after %d ticks: %w", ticks, err)
+		r.err = fmt.Errorf("the recording stopped after %s: %w", words.Count(ticks, "tick", "ticks"), err)
 	}
 }
 

@@ -181,7 +181,7 @@ func TestACommandThatWouldNotPlayEndsTheRecording(t *testing.T) {
 	must(t, app.Tick())
 	app.Command(0, muster{{1, false}: 5, {1, true}: 6})
 	must(t, app.Tick())
-	mentions(t, r.Close(), "after 1 ticks", "keys have become equal")
+	mentions(t, r.Close(), "after 1 tick:", "keys have become equal")
 	app = build()
 	must(t, finish(app, check(check(open(file.Bytes())).Play(app))))
 }

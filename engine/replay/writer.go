@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // This file writes a replay's records in the background. A keyframe is a record that holds a snapshot. A jump is a
@@ -112,7 +113,7 @@ func (w *writer) add(r record) error {
 	}
 	switch {
 	case err != nil && r.kind == keyframeRecord:
-		skipped := fmt.Errorf("the replay has no keyframe after %d ticks: %w", w.ticks+len(w.tickEnds), err)
+		skipped := fmt.Errorf("the replay has no keyframe after %s: %w", words.Count(w.ticks+len(w.tickEnds), "tick", "ticks"), err)
 		w.skipped.CompareAndSwap(nil, &skipped)
 		return nil
 	case err != nil:

@@ -7,6 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // A slot is one named save in the file. Loading reads a slot's tables into an archive, whose values are still encoded,
@@ -23,7 +24,8 @@ func (f *File) Load(app *engine.App, slot string) (losses []string, err error) {
 		if saved.TickRate == rate {
 			return nil
 		}
-		return fmt.Errorf("the save has %d ticks a second, and this app %d; File.LoadRetimed moves it on to the new rate", saved.TickRate, rate)
+		return fmt.Errorf("the save has %s a second, and this app %d; File.LoadRetimed moves it on to the new rate",
+			words.Count(saved.TickRate, "tick", "ticks"), rate)
 	})
 }
 

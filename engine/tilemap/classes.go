@@ -80,7 +80,7 @@ func copyOf(operation string, component any) reflect.Value {
 	original.Elem().Set(reflect.ValueOf(component))
 	t := original.Elem().Type()
 	if t.Kind() == reflect.Func {
-		panic(fmt.Sprintf("tilemap: %s: a %v is no component; a class's function is a func(*tilemap.Draft)", operation, t))
+		panic(fmt.Sprintf("tilemap: %s: the type %v is no component; a class's function is a func(*tilemap.Draft)", operation, t))
 	}
 	copied := reflect.New(t)
 	var copier deep.Copier
@@ -118,7 +118,7 @@ func (d *Draft) Add(components ...any) {
 func (d *Draft) Property(name string, into any) bool {
 	target := reflect.ValueOf(into)
 	if target.Kind() != reflect.Pointer || target.IsNil() {
-		panic(fmt.Sprintf("tilemap: Property %q: it was given a %T; pass a pointer to a variable", name, into))
+		panic(fmt.Sprintf("tilemap: Property %q: it was given a value of type %T; pass a pointer to a variable", name, into))
 	}
 	for _, p := range d.Data.Properties {
 		if fold(p.Name) != fold(name) {

@@ -75,5 +75,5 @@ tipOver(canvas, x => {
   const i = (stack[0]?.values.length ?? 0) - 1 - ago;
   if (i < 0 || ago < 0) return null;
   const times = stack.filter(s => s.values[i]).map(s => `${s.name}: ${duration(s.values[i])}`);
-  return [`${ago} ticks ago`, ...times].join('\n');
+  return [`${ago} ${ago === 1 ? 'tick' : 'ticks'} ago`, ...times].join('\n');
 });

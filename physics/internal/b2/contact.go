@@ -29,7 +29,7 @@ func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
 	case *chainPolygonContact:
 		return &c.B2Contact
 	}
-	panic(fmt.Sprintf("physics: a %T is not supported", c))
+	panic(fmt.Sprintf("physics: the type %T is not supported", c))
 }
 
 // Locate returns where a solid, touching contact is now, and its normal from A to B. It also returns the narrowest

@@ -133,7 +133,7 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 		loop = shape.M_hasPrevVertex && shape.M_count > 2 // a single segment may have ghosts; see SetGhosts
 		s.Points = append(s.Points, shape.M_vertices...)
 	default:
-		panic(fmt.Sprintf("physics: save world: a %T cannot be saved", shape))
+		panic(fmt.Sprintf("physics: save world: the type %T cannot be saved", shape))
 	}
 	s.Fixtures = append(s.Fixtures, Fixture{
 		Density:     f.M_density,

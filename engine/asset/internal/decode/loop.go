@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // Loop is the part of a sound that its file marks for repeating.
@@ -20,7 +22,7 @@ func (l *Loop) check(frames int) {
 		l.End = frames
 	}
 	if l.Err == nil && (l.Start >= l.End || l.End > frames) {
-		l.Err = fmt.Errorf("its tagged loop runs from frame %d to %d, and it has %d frames", l.Start, l.End, frames)
+		l.Err = fmt.Errorf("its tagged loop runs from frame %d to %d, and it has %s", l.Start, l.End, words.Count(int(frames), "frame", "frames"))
 	}
 	if l.Err != nil {
 		l.Start = 0

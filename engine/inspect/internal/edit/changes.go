@@ -84,7 +84,7 @@ func (a Add) apply(w *world) (Change, error) {
 		return nil, err
 	}
 	if _, has := w.dynamic.Value(e, a.Component.ID); has {
-		return nil, fmt.Errorf("%v has a %s already", e, value.Short(a.Component.Name))
+		return nil, fmt.Errorf("%v has the component %s already", e, value.Short(a.Component.Name))
 	}
 	if err := w.set(e, a.Component, w.copyForWorld(a.Value)); err != nil {
 		return nil, err

@@ -64,7 +64,7 @@ func (e Editor) edited(v reflect.Value, action, text string) (reflect.Value, err
 			}
 			v.SetMapIndex(key, reflect.Value{})
 		default:
-			return fmt.Errorf("cannot %s in a %s", Cut(action, 20), Short(v.Type().String()))
+			return fmt.Errorf("cannot %s in a value of type %s", Cut(action, 20), Short(v.Type().String()))
 		}
 		return nil
 	})

@@ -79,7 +79,7 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) error) (err error) {
 	switch kind := v.Kind(); {
 	case opaque(v.Type()) || left == 0:
-		return fmt.Errorf("a %v cannot be edited", v.Type())
+		return fmt.Errorf("a value of type %v cannot be edited", v.Type())
 	case isBuffer(v.Type()):
 		list := items(v)
 		err = visit(list)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/choice"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -181,7 +182,7 @@ func (d *Describer) scalar(n *Node, v reflect.Value) {
 	case n.Kind == "string" && v.Len() > maxText:
 		n.Text = Cut(v.String(), maxText)
 		n.Cut = true
-		n.Note = fmt.Sprintf("%d bytes", v.Len())
+		n.Note = words.Count(v.Len(), "byte", "bytes")
 		return
 	case n.Kind == "entity" && d.Label != nil:
 		n.Note = d.Label(entityIn(v))

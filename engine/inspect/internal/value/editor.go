@@ -97,7 +97,7 @@ func stepped(v reflect.Value, amount string) (string, error) {
 		return "", errors.New("a step must be a whole number")
 	}
 	if scalarKind(v.Type()) != "integer" && !v.CanFloat() {
-		return "", fmt.Errorf("cannot step a %s", Short(v.Type().String()))
+		return "", fmt.Errorf("cannot step a value of type %s", Short(v.Type().String()))
 	}
 	sum, finite := new(big.Rat).SetString(format(v))
 	if !finite {

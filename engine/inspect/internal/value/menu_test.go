@@ -141,7 +141,7 @@ func TestColoursKeepEveryBit(t *testing.T) {
 func TestAStepIsExact(t *testing.T) {
 	for value, want := range map[any]string{
 		float32(0.1): "1.1", -1.7: "-0.7", uint64(1<<64 - 2): "18446744073709551615", int8(127): "must be a whole number from -128 to 127",
-		"7": "cannot step a string",
+		"7": "cannot step a value of type string",
 	} {
 		v, err := Editor{}.edited(Own(reflect.ValueOf(value)), "step", "1")
 		got := format(v)

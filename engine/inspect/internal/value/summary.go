@@ -2,13 +2,13 @@ package value
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/choice"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -58,7 +58,7 @@ func (s *summary) add(v reflect.Value, depth int) {
 	case opaque(t):
 		s.WriteString(t.String())
 	case t.Kind() == reflect.Map:
-		fmt.Fprintf(s, "%d entries", v.Len())
+		s.WriteString(words.Count(v.Len(), "entry", "entries"))
 	case t.Kind() == reflect.Struct && depth == 0:
 		s.addFields(v, depth)
 	case t.Kind() == reflect.Struct:

@@ -121,7 +121,7 @@ func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 		}
 		v.SetString(text)
 	default:
-		return v, fmt.Errorf("a %s cannot be typed in; edit its parts", Short(t.String()))
+		return v, fmt.Errorf("a value of type %s cannot be typed in; edit its parts", Short(t.String()))
 	}
 	return v, nil
 }

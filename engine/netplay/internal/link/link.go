@@ -15,6 +15,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -255,7 +256,7 @@ func (c *Conn) readDatagrams() {
 			return // readStream reports the error, after delivering the earlier messages
 		}
 		if !wire.IsInputs(data) || len(data) > wire.MaxDatagram {
-			err = fmt.Errorf("it sent a datagram of %d bytes that is not input", len(data))
+			err = fmt.Errorf("it sent a datagram of %s that is not input", words.Count(len(data), "byte", "bytes"))
 		} else {
 			err = c.deliver(data, true)
 		}

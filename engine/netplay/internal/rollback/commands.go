@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -57,7 +58,7 @@ func decodeCommands(app *engine.App, data string) ([]any, error) {
 		return nil, err
 	}
 	if len(inputs) != 1 {
-		return nil, fmt.Errorf("a frame has commands for %d seats", len(inputs))
+		return nil, fmt.Errorf("a frame has commands for %s", words.Count(len(inputs), "seat", "seats"))
 	}
 	commands := inputs[0].Commands
 	if len(commands) > maxFrameCommands {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -264,7 +265,7 @@ func (h *Host) takeReady(m *member, guest *wire.Ready) error {
 // takeInputs checks a guest's acknowledgements and frames, and adds the frames to those that it has offered.
 func (h *Host) takeInputs(m *member, in *wire.Inputs) error {
 	if len(in.Acks) != len(h.tracks) {
-		return fmt.Errorf("it acknowledged %d seats, of %d", len(in.Acks), len(h.tracks))
+		return fmt.Errorf("it acknowledged %s, of %d", words.Count(len(in.Acks), "seat", "seats"), len(h.tracks))
 	}
 	for seat, ack := range in.Acks {
 		if ack > h.tracks[seat].end() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -37,7 +38,7 @@ func (h *Host) prepareSave(seats int) ([]wire.Frame, error) {
 	}
 	// The game would never hear that the players of the further seats have left.
 	if len(saved.Held) > seats {
-		return nil, fmt.Errorf("the save was played with %d seats, and this match has %d", len(saved.Held), seats)
+		return nil, fmt.Errorf("the save was played with %s, and this match has %d", words.Count(len(saved.Held), "seat", "seats"), seats)
 	}
 
 	h.save = &wire.Save{Tick: tick}

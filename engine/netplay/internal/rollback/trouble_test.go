@@ -265,7 +265,7 @@ func TestABadPeerIsDroppedWithoutHarm(t *testing.T) {
 			return offer(p, 1, f, f, f, f, f, f, f, f, f, f, f, f)
 		},
 		"which was never sent": func(*peer) wire.Message { return &wire.Inputs{Acks: []uint64{0, 0, 1000}} },
-		"acknowledged 1 seats": func(*peer) wire.Message { return &wire.Inputs{Acks: []uint64{0}} },
+		"acknowledged 1 seat,": func(*peer) wire.Message { return &wire.Inputs{Acks: []uint64{0}} },
 		"End out of turn":      func(*peer) wire.Message { return &wire.End{} },
 		"Ready out of turn":    func(*peer) wire.Message { return &wire.Ready{} },
 		"unknown kind": func(p *peer) wire.Message {

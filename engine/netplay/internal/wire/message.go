@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 )
 
 // One peer is the host, and the others, its guests, connect to it.
@@ -263,7 +264,7 @@ func (m *Start) code(w *codec.Wire) {
 	w.Bool(&m.StopWhenOver)
 	codeFrames(w, &m.Last)
 	if len(m.Last) == 0 || len(m.Last) > MaxSeats || m.Seat >= len(m.Last) {
-		w.Failf("a match of %d seats has no seat %d", len(m.Last), m.Seat)
+		w.Failf("a match of %s has no seat %d", words.Count(len(m.Last), "seat", "seats"), m.Seat)
 	}
 	if m.Pack != nil && w.Err == nil {
 		m.Snapshot, w.Err = m.Pack()

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/internal/source"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 )
@@ -154,6 +155,6 @@ func (r *reader) readInts(in *instance) {
 		found++
 	}
 	if found != count {
-		csv.failf("the layer has %d cells, but %d × %d needs %d", found, in.cells.X, in.cells.Y, count)
+		csv.failf("the layer has %s, but %d × %d needs %d", words.Count(found, "cell", "cells"), in.cells.X, in.cells.Y, count)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/colonnade-engine/colonnade/engine/internal/words"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/internal/source"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 )
@@ -58,7 +59,7 @@ func (r *reader) readCells(layer fields, numbers numbering) mapfile.Cells {
 	}
 
 	if c.strays > 1 {
-		c.firstStray = fmt.Errorf("%w, and %d more cells have such numbers", c.firstStray, c.strays-1)
+		c.firstStray = fmt.Errorf("%w, and %s", c.firstStray, words.Count(c.strays-1, "more cell has such a number", "more cells have such numbers"))
 	}
 	r.faults.Add(c.strayPlace, c.firstStray)
 	return c.builder.Build()
@@ -117,7 +118,7 @@ func (c *cellReader) open(f fields, total int) (gidSource, bool) {
 	}
 	raw, err := c.decoder.decode(text, c.compression, 4*total)
 	if errors.Is(err, errTooLong) {
-		err = fmt.Errorf("it has more than its %d cells", total)
+		err = fmt.Errorf("it has more than its %s", words.Count(total, "cell", "cells"))
 	}
 	return &binaryGIDs{raw}, !f.failed(err)
 }
