@@ -201,7 +201,7 @@ func TestAnAppDoesNotStartWithoutAFileThatItNeeds(t *testing.T) {
 		install(g.App)
 		g.wantErrors(want)
 		for _, err := range []error{g.Start(), g.Tick()} {
-			if err == nil || !strings.Contains(err.Error(), "cannot start") || !strings.Contains(err.Error(), want) {
+			if err == nil || !strings.Contains(err.Error(), "the game needs a good") || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}

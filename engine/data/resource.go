@@ -58,7 +58,7 @@ func Resource[T any](app *engine.App, file string, defaults ...T) *T {
 	r.update(files, value)
 	files.store.Flush() // the rest of the game is about to be built from these values
 	if files.Get(files.Open(file)) == nil {
-		refuseToStart(app, files.store.Problem(name, file))
+		refuseToStart(app, file, files.store.Problem(name, file))
 	}
 	app.Add(engine.PreUpdate, r.system, engine.Named("fill"+reflect.TypeFor[T]().Name()), engine.Priority(engine.First), engine.WhilePaused())
 	return value
@@ -125,9 +125,9 @@ func usable(value any) (ok bool) {
 }
 
 // refuseToStart makes the app's start fail, before other systems are set up from numbers that they cannot use.
-func refuseToStart(app *engine.App, err error) {
+func refuseToStart(app *engine.App, file string, err error) {
 	app.Add(engine.Startup, func(s *engine.System) func() {
-		s.Fail(fmt.Errorf("the game cannot start without this file: %w", err))
+		s.Fail(fmt.Errorf("the game needs a good %s to start: %w", file, err))
 		return nil
 	}, engine.Named("data.Resource"), engine.Priority(engine.First))
 }
