@@ -22,7 +22,8 @@ type Seat struct {
 	Number int
 
 	// Each list replaces the usual keys of the devices that it names, so a game can pass the keys of its own
-	// actions. The mouse's buttons are passed over, since the mouse works a panel by pointing.
+	// actions. Only a stick's direction replaces the left stick. The mouse's buttons are passed over, since the mouse
+	// works a panel by pointing.
 	Up, Down, Left, Right, Accept, Cancel []input.Key
 }
 
@@ -95,7 +96,7 @@ func (u *user) setKeys(seat *Seat) {
 				continue
 			}
 			for _, usual := range menuKeys {
-				if keyCommands[usual] == command(cmd) && usual.OnGamepad() == key.OnGamepad() && !u.listed[usual] {
+				if keyCommands[usual] == command(cmd) && replaces(key, usual) && !u.listed[usual] {
 					u.commands[usual] = 0
 				}
 			}
@@ -104,6 +105,14 @@ func (u *user) setKeys(seat *Seat) {
 		}
 	}
 }
+
+// replaces reports whether a seat's key takes the place of a usual one. A game's actions often name the D-pad and leave
+// the stick to [engine.Input.Direction], so only a stick's direction replaces the left stick.
+func replaces(key, usual input.Key) bool {
+	return usual.OnGamepad() == key.OnGamepad() && (onStick(key) || !onStick(usual))
+}
+
+func onStick(key input.Key) bool { return key >= input.LeftStickLeft && key <= input.RightStickDown }
 
 // everyone returns the user of the panels that belong to no seat.
 func (g *GUI) everyone() *user { return &g.users[0] }
