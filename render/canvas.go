@@ -13,7 +13,7 @@ type Canvas struct {
 	screen  *Screen
 	cameras canvasCameras
 
-	spelling []byte // the latest text of Pen.Numbers
+	spelling *[]byte // the latest text of Pen.Numbers; behind a pointer, since a Canvas is comparable
 }
 
 // canvasCameras is a *cameraQuery. The interface hides its query, which every game that draws would otherwise compile again.
@@ -33,7 +33,7 @@ func NewCanvas(s *engine.System) *Canvas {
 		panic("render: NewCanvas: nothing that this system drew would be shown; " +
 			"call render.Install, and add the system to engine.Draw with a priority below engine.First")
 	}
-	return &Canvas{list: list, assets: assetCacheOf(s), screen: engine.ReadResource[Screen](s), cameras: newCameraQuery(s)}
+	return &Canvas{list: list, assets: assetCacheOf(s), screen: engine.ReadResource[Screen](s), cameras: newCameraQuery(s), spelling: new([]byte)}
 }
 
 // World returns a pen that draws on layer in world coordinates, for every camera that sees the layer. It draws

@@ -21,11 +21,11 @@ const maxNumberWidth = 1000
 //
 //	hud.Numbers("Time %d:%02d", at, style, seconds/60, seconds%60)
 func (p Pen) Numbers(format string, at engine.Vec2, style TextStyle, numbers ...int) {
-	text, err := appendNumbers(p.canvas.spelling[:0], format, numbers)
+	text, err := appendNumbers((*p.canvas.spelling)[:0], format, numbers)
 	if err != nil {
 		panic("render: Numbers: the format " + strconv.Quote(format) + " " + err.Error()) // fmt would move every format to the heap
 	}
-	p.canvas.spelling = text
+	*p.canvas.spelling = text
 	p.Text(unsafe.String(unsafe.SliceData(text), len(text)), at, style) // sound because the cache of layouts keeps no string that it is given
 }
 
