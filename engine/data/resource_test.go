@@ -160,7 +160,7 @@ func TestMisuseOfResource(t *testing.T) {
 func FuzzJSON(f *testing.F) {
 	f.Add([]byte(`{"speed": 5, "icon": "a.png", "waves": [{"size": 7}, null], "corner": [1, 2], "prices": {"a.b": 2}}`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		_, err := structfile.JSON("t.json", raw, new(defaultTuning()))
+		err := structfile.Data("json", "t.json", raw, new(defaultTuning()))
 		if mistake, ok := errors.AsType[*structfile.Error](err); err != nil && (!ok || mistake.Line == 0) {
 			t.Errorf("the error has no line: %v", err)
 		}

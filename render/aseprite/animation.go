@@ -56,12 +56,12 @@ func (a *Animation) PlayOnce(name string) {
 func (a *Animation) change(name string) {
 	if a.Name != name {
 		a.Name = name
-		a.Restart()
+		a.Reset()
 	}
 }
 
-// Restart goes back to the beginning. Call it when something happens, such as an attack, and not in every tick.
-func (a *Animation) Restart() {
+// Reset goes back to the beginning. Call it when something happens, such as an attack, and not in every tick.
+func (a *Animation) Reset() {
 	a.done = false
 	a.frame = 0
 	a.step = 0

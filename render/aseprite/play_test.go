@@ -127,7 +127,7 @@ func TestRulesPlayInEveryTick(t *testing.T) {
 				switch {
 				case s.Ticks() == 4 || s.Ticks() == 7:
 					a.PlayOnce("hit")
-					a.Restart()
+					a.Reset()
 				case a.Name != "hit" || a.Done():
 					a.Play("run")
 				}

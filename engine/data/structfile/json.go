@@ -14,17 +14,7 @@ import (
 // maxJSONDepth limits the nesting of a recursive type, whose dotted names grow with the depth.
 const maxJSONDepth = 100
 
-// JSON is [TOML] for a JSON file of up to 16 MiB. After a mistake, *into may have some of the file's values. Of a list's
-// elements, only the lists and objects have lines of their own.
-func JSON(path string, raw []byte, into any) (Lines, error) {
-	lines, mistake := decodeJSON(raw, into, dialect{syntax: "json"})
-	if mistake != nil {
-		mistake.Path = path
-		return nil, mistake
-	}
-	return lines, nil
-}
-
+// decodeJSON reads a JSON file of up to 16 MiB. Of a list's elements, only the lists and objects have lines of their own.
 func decodeJSON(raw []byte, into any, d dialect) (Lines, *Error) {
 	if len(raw) > maxJSONSize {
 		return nil, &Error{Message: fmt.Sprintf("a JSON file may have at most %d MiB", maxJSONSize>>20)}
