@@ -17,46 +17,32 @@ var files embed.FS
 const (
 	groundLayer render.Layer = iota
 	litterLayer
-	walkerLayer
-	flyerLayer // the highest that the night darkens
+	walkerLayer // the map's props are on it too, by their property "layer"
+	flyerLayer  // the highest that the night darkens
 	heroLayer
 	sparkLayer
-	numberLayer
 	dotLayer // only the minimap sees it
-)
-
-// The palette.
-var (
-	ink     = render.Hex(0x120e1e)
-	bone    = render.Hex(0xf4f0e0)
-	ash     = render.Hex(0xb0acc8)
-	gold    = render.Hex(0xffd060)
-	flame   = render.Hex(0xff9030)
-	blood   = render.Hex(0xe84048)
-	rime    = render.Hex(0xa8f8ff)
-	sky     = render.Hex(0x58a8f8)
-	bile    = render.Hex(0xb8e050)
-	seatInk = [seats]render.Color{sky, flame}
-
-	elementInk = [...]render.Color{Steel: bone, Fire: flame, Ice: rime, Spark: gold, Venom: bile, Embers: flame}
 )
 
 // The frames of items.png that follow the upgrades' icons.
 const (
-	gemItem = int(upgradeCount) + iota // and two larger ones
-	_
-	_
-	heartItem
-	boltItem
-	bladeItem
-	bombItem
-	venomItem
-	skullItem
+	gemItem   = int(upgradeCount) // and two larger ones
+	heartItem = gemItem + 3
+	shotItem  = heartItem + 1 // one for each weapon
 )
 
-const (
-	walkFrames  = 4 // the frame after them is the frozen one
-	smallBreeds = 6 // the rest are bosses
+const walkFrames = 4 // in a row of creatures.png; the frame after them is the frozen one
+
+// The palette.
+var (
+	ink      = render.Hex(0x120e1e)
+	bone     = render.Hex(0xf4f0e0)
+	gold     = render.Hex(0xffd060)
+	flame    = render.Hex(0xff9030)
+	blood    = render.Hex(0xe84048)
+	rime     = render.Hex(0xa8f8ff)
+	bile     = render.Hex(0xb8e050)
+	causeInk = [...]render.Color{Crossbow: bone, Blades: bone, Firebomb: flame, Frost: rime, Storm: gold, Embers: flame, Burst: bile}
 )
 
 var (
@@ -83,25 +69,24 @@ func creature(row int) render.Sprite {
 	return render.Sprite{Image: creatureSheet, Region: region}
 }
 
-func skinPart(x, y, width, height uint16) render.Sprite {
-	return render.Sprite{Image: skinSheet, Region: render.Region{X: x, Y: y, W: width, H: height}}
+// lettering returns the style of text at a multiple of the font's size.
+func lettering(scale float32, align render.Align, color render.Color) render.TextStyle {
+	return render.TextStyle{Font: font, Size: 10 * scale, Align: align, Color: color, Outline: ink, OutlineWidth: 1}
 }
 
 func theme() ui.Theme {
-	slice := func(picture render.Sprite, border uint8) ui.NineSlice {
+	slice := func(x, width, height uint16, border uint8) ui.NineSlice {
+		picture := render.Sprite{Image: skinSheet, Region: render.Region{X: x, W: width, H: height}}
 		return ui.NineSlice{Normal: picture, Border: ui.Border{Left: border, Top: border, Right: border, Bottom: border}}
 	}
-	button := slice(skinPart(24, 0, 16, 16), 4)
+	button := slice(24, 16, 16, 4)
 	button.Hovered.Frame = 1
 	button.Focused.Frame = 2
 	button.Pressed.Frame = 3
-	track := slice(skinPart(88, 0, 12, 8), 3)
-	return ui.Theme{
-		Font: font, Size: 10, Pixelated: true, Text: bone, Accent: gold, Shade: ink.Alpha(0.5),
-		Skin: ui.Skin{
-			Panel: slice(skinPart(0, 0, 24, 24), 8), Button: button, Row: button, Field: track,
-			Track: track, TrackFill: slice(skinPart(112, 0, 12, 8), 3), Knob: slice(skinPart(124, 0, 8, 12), 0),
-			Bar: track, BarFill: slice(skinPart(100, 0, 12, 8), 3),
-		},
+	track := slice(88, 12, 8, 3)
+	skin := ui.Skin{
+		Panel: slice(0, 24, 24, 8), Button: button, Row: button, Field: track,
+		Track: track, TrackFill: slice(100, 12, 8, 3), Knob: slice(112, 8, 12, 0),
 	}
+	return ui.Theme{Font: font, Size: 10, Pixelated: true, Text: bone, Accent: gold, Shade: ink.Alpha(0.5), Skin: skin}
 }

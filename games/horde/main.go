@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 
@@ -17,43 +16,34 @@ import (
 
 // Settings is the settings file.
 type Settings struct {
-	Enemies int     `toml:"enemies" comment:"Keep so many alive, up to 200000; with 0, the waves grow"`
-	Players int     `toml:"players" comment:"1 or 2, for a game that skips the title"`
-	Watch   bool    `toml:"watch" comment:"Let the computer play"`
-	Address string  `toml:"address" comment:"The UDP address at which the menu hosts a match"`
-	Effects float32 `toml:"effects" comment:"The volumes, from 0 to 1"`
-	Music   float32 `toml:"music"`
+	Enemies int    `toml:"enemies" colonnade:"limits=0,200000" comment:"Keep so many alive, up to 200000; with 0, the waves grow"`
+	Players int    `toml:"players" colonnade:"limits=1,2" comment:"1 or 2, for a game that skips the title"`
+	Watch   bool   `toml:"watch" comment:"Let the computer play"`
+	Address string `toml:"address" comment:"The UDP address at which the menu hosts a match"`
 }
 
 // Result is how the latest night stands.
 type Result struct {
-	Outcome string `json:"outcome"`
-	Seconds int    `json:"seconds"` // until the outcome
-	Level   int    `json:"level"`
-	Kills   int    `json:"kills"`
-	Enemies int    `json:"enemies"` // alive
+	Won     bool `json:"won"`
+	Lost    bool `json:"lost"`
+	Seconds int  `json:"seconds"` // until it was won or lost
+	Level   int  `json:"level"`
+	Kills   int  `json:"kills"`
+	Enemies int  `json:"enemies"` // alive
 }
 
 func (r Result) String() string {
-	return fmt.Sprintf("%s after %d s, level %d, %d kills, %d enemies alive", r.Outcome, r.Seconds, r.Level, r.Kills, r.Enemies)
+	return fmt.Sprintf("lasted %d s, level %d, %d kills, %d enemies alive", r.Seconds, r.Level, r.Kills, r.Enemies)
 }
 
 func main() { launcher.Main(game()) }
 
 func game() launcher.Game[Settings] {
 	return launcher.Game[Settings]{
-		Name:   "horde",
-		Title:  "Horde",
-		Assets: files,
-
-		Defaults: func() Settings { return Settings{Players: 1, Address: ":7777", Effects: 0.8, Music: 0.5} },
-		Validate: func(s *Settings) error {
-			return cmp.Or(
-				launcher.InRange(&s.Enemies, 0, maxEnemies),
-				launcher.InRange(&s.Players, 1, seats),
-				allInRange(0, 1, &s.Effects, &s.Music),
-			)
-		},
+		Name:     "horde",
+		Title:    "Horde",
+		Assets:   files,
+		Defaults: func() Settings { return Settings{Players: 1, Address: ":7777"} },
 		Flags: func(flags *flag.FlagSet, s *Settings) {
 			flags.IntVar(&s.Enemies, "enemies", s.Enemies, "keep `N` enemies alive, up to 200000; with 0, the waves grow")
 			flags.IntVar(&s.Players, "players", s.Players, "1 or 2, for a game that skips the title")
@@ -63,27 +53,20 @@ func game() launcher.Game[Settings] {
 			simulate(app, Party{Players: s.Players, Enemies: s.Enemies, Watch: s.Watch || headless})
 		},
 		Present: present,
-
-		Seats:  func(Settings) int { return seats },
-		Over:   over,
-		Result: func(app *engine.App) any { return resultOf(app) },
+		Seats:   func(Settings) int { return seats },
+		Over:    over,
+		Result:  func(app *engine.App) any { return resultOf(app) },
 	}
 }
 
 // over ends a headless run. A loaded save may wait for a person, and such a run has none.
 func over(app *engine.App) bool {
-	sim := app.Sim()
-	waiting := engine.PauseOf(sim).On() || engine.StateOf[Stage](sim).Current() == Title
-	return engine.ReadResource[Run](sim).Outcome != Undecided || waiting && !app.Shared()
+	waiting := engine.PauseOf(app.Sim()).On() || engine.StateOf[Stage](app.Sim()).Current() == Title
+	return engine.ReadResource[Run](app.Sim()).decided() || waiting && !app.Shared()
 }
 
 func resultOf(app *engine.App) Result {
 	run := engine.ReadResource[Run](app.Sim())
-	return Result{
-		Outcome: [...]string{Undecided: "undecided", Won: "won", Lost: "lost"}[run.Outcome],
-		Seconds: int(run.Lasted / second),
-		Level:   run.Level,
-		Kills:   run.Kills,
-		Enemies: archetype.NewQuery1[Enemy](app.Sim()).Count(),
-	}
+	enemies := archetype.NewQuery1[Enemy](app.Sim())
+	return Result{Won: run.Won, Lost: run.Lost, Seconds: int(run.Lasted / second), Level: run.Level, Kills: run.Kills, Enemies: enemies.Count()}
 }

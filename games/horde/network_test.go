@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
 	"github.com/colonnade-engine/colonnade/games/launcher"
@@ -128,7 +129,7 @@ func TestTwoPlayersChooseAndMoveOverANetwork(t *testing.T) {
 		for frame := 0; !app.Done(); frame++ {
 			if run.Now > 10 {
 				input.DevicesOf(app).Press([]input.Key{input.KeyA, input.KeyD}[seat])
-			} else if run.Choosing > 0 && frame%4 == 0 {
+			} else if run.Choosing && frame%4 == 0 {
 				input.DevicesOf(app).Tap(input.KeyEnter)
 			}
 			if err := app.Frame(app.Period()); err != nil {
@@ -154,9 +155,9 @@ func TestTwoPlayersChooseAndMoveOverANetwork(t *testing.T) {
 		check(t, err)
 	}
 	want(t, "the guest's hash", hashes[1], hashes[0])
-	for hero, at := range newHeroQuery(apps[0].Sim()).All() {
-		want(t, "a hero's offers", hero.Offers, Offers{})
-		within(t, "how far it has gone its way", at.X*float32(2*hero.Seat-1), 13, 200)
+	for hero, at := range archetype.NewQuery2[Hero, engine.Position](apps[0].Sim()).All() {
+		want(t, "a hero's choice still open", hero.Choosing, false)
+		within(t, "how far it has gone its way", (at.X-12)*float32(2*hero.Seat-1), 13, 200)
 	}
 }
 

@@ -128,8 +128,8 @@ func TestABadDataFileIsNamedWithItsFault(t *testing.T) {
 	for _, edit := range []struct{ from, to, words string }{
 		{"radius = 14", "radius = 0", "from 2 to 16"},
 		{"radius = 14", "radius = nan", "must be a finite number"},
-		{`leader = "bat"`, `leader = "cat"`, "the name of a breed"},
-		{"[[upgrade]]", "[[breed]]\n[[upgrade]]", "there must be 8 breeds"},
+		{"every = 20", "every = 0", "from 0.1 to 36000"},
+		{"[[upgrade]]", "[[breed]]\n[[upgrade]]", "8"},
 	} {
 		g := game()
 		g.Assets = fstest.MapFS{
@@ -137,7 +137,7 @@ func TestABadDataFileIsNamedWithItsFault(t *testing.T) {
 			"assets/churchyard.tmx": {Data: churchyard},
 		}
 		_, stderr, ok := launch(t, g, "-headless")
-		if ok || !strings.Contains(stderr, edit.words) || !strings.Contains(stderr, "needs a good assets/tuning.toml") {
+		if ok || !strings.Contains(stderr, edit.words) || !strings.Contains(stderr, "assets/tuning.toml") {
 			t.Errorf("%s: %s", edit.to, stderr)
 		}
 	}

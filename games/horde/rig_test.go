@@ -8,6 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // rig is a game under test, with short ways to read and arrange its world.
@@ -83,26 +84,69 @@ func (g *rig) paused() bool { return engine.PauseOf(g.Sim()).On() }
 
 func count[T any](g *rig) int { return archetype.NewQuery1[T](g.Sim()).Count() }
 
-func (g *rig) breed(name string) *Breed { return &g.tuning.Breeds[g.tuning.breedNamed(name)] }
+// The breeds, in the data file's order.
+const (
+	ghoul = iota
+	bat
+	hound
+	bloater
+	cultist
+	knight
+	butcher
+	lich
+)
 
 // put spawns an enemy at the start of its cycle.
-func (g *rig) put(breed string, x, y float32) archetype.Entity {
-	enemy := Enemy{Breed: uint8(g.tuning.breedNamed(breed)), Toughness: 1}
-	return newEnemySpawner(g.Sim()).spawn(enemy, g.breed(breed), xy(x, y))
+func (g *rig) put(breed uint8, x, y float32) archetype.Entity {
+	return archetype.NewStructSpawner[Newcomer](g.Sim()).Spawn(newcomer(g.tuning, &Run{}, Enemy{Breed: breed}, xy(x, y)))
 }
 
 // dummy spawns an enemy that stands still, and has 1,000 health.
 func (g *rig) dummy(x, y float32) archetype.Entity {
-	g.breed("knight").Speed = 0
-	g.breed("knight").Health = 1000
-	return g.put("knight", x, y)
+	g.tuning.Breeds[knight].Speed = 0
+	g.tuning.Breeds[knight].Health = 1000
+	return g.put(knight, x, y)
 }
 
-func (g *rig) damageTo(dummy archetype.Entity) float32 { return 1000 - g.enemy(dummy).Health }
+func (g *rig) damageTo(e archetype.Entity) float32 { return g.enemy(e).FullHealth - g.enemy(e).Health }
 
-func (g *rig) hit(target archetype.Entity, damage float32, element Element) {
-	engine.NewWriter[Hit](g.Sim()).Send(Hit{Target: target, Damage: damage, Element: element})
+func (g *rig) strike(target archetype.Entity, damage float32, cause Upgrade) {
+	engine.NewWriter[Strike](g.Sim()).Send(Strike{Cause: cause, At: g.at(target), Damage: damage})
 	g.Step(1)
+}
+
+// fightAllocations counts the allocations in two seconds of a fight with every weapon. To let lists stop growing, the heroes
+// gain no levels, and stay on a part of the map whose walls have been traced.
+func (g *rig) fightAllocations(step func() error) float64 {
+	g.Step(1)
+	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 7, Blades: 7, Firebomb: 7, Frost: 7, Storm: 7}
+	g.tuning.FirstLevel = 1e9
+	g.tuning.Hero.Speed = 1
+	g.tuning.Hero.Magnet = 1000
+	play := func() {
+		for range 2 * second {
+			check(g.t, step())
+		}
+	}
+	for range 10 {
+		play()
+	}
+	kills := g.run.Kills
+	count := allocs.PerRun(1, play)
+	within(g.t, "the kills meanwhile", g.run.Kills-kills, 20, 10_000)
+	return count
+}
+
+func (g *rig) bitten() bool { return g.hero(0).Health < g.tuning.Hero.Health }
+
+// shortenNight brings the dawn forward, and every wave in proportion.
+func shortenNight(t *Tuning, seconds float32) {
+	for _, breed := range t.Breeds {
+		for i := range breed.Waves {
+			breed.Waves[i].From *= seconds / t.Night
+		}
+	}
+	t.Night = seconds
 }
 
 func want[T comparable](t testing.TB, what string, got, wanted T) {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/data"
@@ -18,8 +16,6 @@ const (
 	seats      = 2
 	maxEnemies = 200_000 // packed tight, they cover over half of the map
 	mapWidth   = 195 * 32
-	viewWidth  = 640 // what the players see, which the rules keep the heroes inside and the newcomers outside
-	viewHeight = 360
 )
 
 // The categories of crowd bodies. A map's walls have the first.
@@ -47,101 +43,73 @@ var ofNight = OfNight{State: Night}
 // Party is the resource that says who plays, and against how many. It outlasts a night.
 type Party struct {
 	Players int
-	Enemies int  // how many to keep alive; with 0, the waves grow
+	Enemies int  // how many to keep alive; with 0, the waves come
 	Watch   bool // the computer plays every hero, and plays on after the outcome
 	Online  bool
 	Seated  [seats]bool // online, the computer plays the empty seats
 }
 
-func (p *Party) computerPlays(seat int) bool { return p.Watch || p.Online && !p.Seated[seat] }
-
-// Outcome is how a night has ended.
-type Outcome uint8
-
-// The outcomes.
-const (
-	Undecided Outcome = iota
-	Won
-	Lost
-)
-
 // Run is the resource that says how the night stands.
 type Run struct {
-	Now, Lasted  int32 // the ticks of play, and those until the outcome
-	Outcome      Outcome
-	Paused       bool
-	Middle       engine.Vec2 // between the heroes
-	Waves        int         // how many have begun
-	WaveAt       int32       // when the latest did
-	Kills, Level int
-	Gems         float32 // their worth, towards the next level
-	HeartAt      int32   // when the last heart was dropped
-	Choosing     int32   // the ticks for which the game has waited for a choice of upgrades, or 0
+	Now, Lasted      int32 // the ticks of play, and those until the outcome
+	Won, Lost        bool
+	Paused, Choosing bool
+	Middle           engine.Vec2 // between the heroes
+	Kills, Level     int
+	Gems             float32 // their worth, towards the next level
 }
+
+// Start is the command that begins a night.
+type Start struct{ Players int }
+
+// Pause is the command that stops or resumes it.
+type Pause bool
+
+// Leave is the command that goes back to the title.
+type Leave struct{}
 
 // Dawned is the event that the night is won.
 type Dawned struct{}
 
-// The menus' commands.
-type (
-	// Start begins a night.
-	Start struct{ Players int }
-	// Pause stops or resumes it.
-	Pause bool
-	// Leave goes back to the title.
-	Leave struct{}
-)
+func (p *Party) computerPlays(seat int) bool { return p.Watch || p.Online && !p.Seated[seat] }
+
+func (r *Run) decided() bool { return r.Won || r.Lost }
+
+// ticks converts from seconds.
+func ticks(seconds float32) int32 { return int32(seconds * second) }
 
 func simulate(app *engine.App, party Party) {
-	sim := app.Sim()
-	*engine.Resource[Party](sim) = party
+	*engine.Resource[Party](app.Sim()) = party
 	data.Resource[Tuning](app, "assets/tuning.toml")
 	physics.Install(app, physics.Settings{UnitsPerMetre: 16})
 	tilemap.Install(app)
-	sim.Spawn(engine.Position{X: -mapWidth / 2, Y: mapWidth / 2}, tilemap.Map{File: "assets/churchyard.tmx"})
+	tilemap.Define(app, "torch", torchlight)
+	app.Sim().Spawn(engine.Position{X: -mapWidth / 2, Y: mapWidth / 2}, tilemap.Map{File: "assets/churchyard.tmx"})
 
 	first := Title
 	if party.Watch || party.Enemies > 0 {
 		first = Night
 	}
-	engine.AddState(sim, first)
+	engine.AddState(app.Sim(), first)
 	engine.OnEnter(app, Night, beginNight)
-	app.Add(engine.Startup, requireTuning)
 	app.Add(engine.PreUpdate, obey, engine.WhilePaused())
 
 	// The engine has moved everything and pushed the crowd apart. Only the first two of these visit every enemy in every tick.
 	atNight := engine.In(Night)
-	app.Add(engine.Update, spatial.BuildGrid[Enemy](16), atNight, engine.Named("buildGrid"))
+	app.Add(engine.Update, spatial.BuildGrid[Enemy](16), atNight)
 	app.Add(engine.Update, steerEnemies, atNight)
-	app.Add(engine.Update, playComputer, atNight)
+	app.Add(engine.Update, playComputer, atNight, engine.Every(0.1))
 	app.Add(engine.Update, moveHeroes, atNight)
 	app.Add(engine.Update, fireWeapons, atNight)
-	app.Add(engine.Update, spit, atNight, engine.Every(0.2))
 	app.Add(engine.Update, flyShots, atNight)
-	app.Add(engine.Update, explode, atNight)
 	app.Add(engine.Update, burn, atNight, engine.Every(0.5))
 	app.Add(engine.Update, woundEnemies, atNight)
 	app.Add(engine.Update, woundHeroes, atNight)
 	app.Add(engine.Update, collect, atNight)
-
 	app.Add(engine.PostUpdate, spawnEnemies, atNight)
-	app.Add(engine.PostUpdate, recallStragglers, atNight, engine.Every(1))
 	app.Add(engine.PostUpdate, judge, atNight)
 	app.Add(engine.PostUpdate, levelUp, atNight, engine.WhilePaused())
 	app.Add(engine.PostUpdate, holdTime, engine.WhilePaused())
-}
-
-// ticks converts from seconds.
-func ticks(seconds float32) int32 { return int32(seconds * second) }
-
-// requireTuning stops a game whose data file was broken from the start, since the numbers have no defaults.
-func requireTuning(s *engine.System) func() {
-	tuning := engine.ReadResource[Tuning](s)
-	return func() {
-		if len(tuning.Waves) == 0 {
-			s.Fail(errors.New("the game needs a good assets/tuning.toml to start"))
-		}
-	}
 }
 
 // obey carries out the menus' commands, and seats the players of a network match.
@@ -167,12 +135,12 @@ func obey(s *engine.System) func() {
 			stage.Go(Title)
 		}
 		for seat := range seated.All() {
+			party.Online = true
+			party.Seated[seat%seats] = true
 			if party.Players < seats || stage.Current() == Title {
 				party.Players = seats
 				stage.Go(Night)
 			}
-			party.Online = true
-			party.Seated[seat%seats] = true
 		}
 		for seat := range unseated.All() {
 			party.Seated[seat%seats] = false
@@ -188,9 +156,9 @@ func beginNight(s *engine.System) func() {
 	return func() {
 		*run = Run{Level: 1}
 		for seat := range party.Players {
-			hero := Hero{Seat: seat, Health: tuning.Hero.Health}
-			hero.Ranks[Crossbow] = 1
-			heroes.Spawn(hero, engine.Position{X: float32(24*seat - 12*(party.Players-1))}, engine.Velocity{}, heroBody, ofNight)
+			hero := Hero{Seat: seat, Health: tuning.Hero.Health, Ranks: [upgradeCount]int{Crossbow: 1}}
+			body := physics.CrowdBody{Radius: 5, Weight: 4, Category: Heroes, Report: Walkers | Flyers}
+			heroes.Spawn(hero, engine.Position{X: float32(24 * seat)}, engine.Velocity{}, body, ofNight)
 		}
 	}
 }
@@ -203,18 +171,16 @@ func judge(s *engine.System) func() {
 	dawned := engine.NewWriter[Dawned](s)
 	return func() {
 		run.Now++
-		if run.Outcome != Undecided {
+		if run.decided() {
 			return
 		}
 		run.Lasted = run.Now
-		run.Outcome = Lost
+		run.Lost = true
 		for hero := range heroes.All() {
-			if hero.stands() {
-				run.Outcome = Undecided
-			}
+			run.Lost = run.Lost && !hero.stands()
 		}
-		if run.Now >= ticks(tuning.Night) {
-			run.Outcome = Won
+		run.Won = !run.Lost && run.Now >= ticks(tuning.Night)
+		if run.Won {
 			dawned.Send(Dawned{})
 		}
 	}
@@ -227,7 +193,6 @@ func holdTime(s *engine.System) func() {
 	stage := engine.StateOf[Stage](s)
 	pause := engine.PauseOf(s)
 	return func() {
-		ended := run.Outcome != Undecided && !party.Watch
-		pause.Turn(stage.Current() == Night && (run.Paused || run.Choosing > 0 || ended))
+		pause.Turn(stage.Current() == Night && (run.Paused || run.Choosing || run.decided() && !party.Watch))
 	}
 }

@@ -1,8 +1,7 @@
 package main
 
 import (
-	"math/rand/v2"
-	"slices"
+	"fmt"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -10,7 +9,6 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/engine/path"
 	"github.com/colonnade-engine/colonnade/engine/tilemap"
-	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // The plaza in which the heroes start has a wall at each corner. This point is outside the top right one, which
@@ -37,25 +35,25 @@ func TestTheMapIsOnePieceWithRoomForTheLargestHorde(t *testing.T) {
 }
 
 func TestWalkersGoRoundWallsAndFlyersOverThem(t *testing.T) {
-	for breed, crosses := range map[string]bool{"ghoul": false, "bat": true} {
+	for breed, crosses := range map[uint8]bool{ghoul: false, bat: true} {
 		g := practice(t, 1)
 		e := g.put(breed, behindX, behindY)
 		ground := tilemap.Of(g.Sim()).First().Costs()
 		crossed := false
 		g.StepUntil(12*second, func() bool {
 			crossed = crossed || ground.Cost(ground.CellAt(g.at(e))) == path.Blocked
-			return g.hero(0).Health < g.tuning.Hero.Health
+			return g.bitten()
 		})
-		want(t, "a "+breed+"'s crossing of the wall", crossed, crosses)
+		want(t, fmt.Sprint("the crossing of the wall by breed ", breed), crossed, crosses)
 		g.Step(graceTicks - 1)
-		want(t, "the health after one bite", g.hero(0).Health, g.tuning.Hero.Health-g.breed(breed).Bite)
+		want(t, "the health after one bite", g.hero(0).Health, g.tuning.Hero.Health-g.tuning.Breeds[breed].Bite)
 	}
 }
 
 func TestEnemiesChaseTheNearestHeroWhoStands(t *testing.T) {
 	g := practice(t, 2)
 	archetype.Of[engine.Position](g.Sim()).Set(g.heroEntity(1), engine.Position{X: 200})
-	e := g.put("ghoul", 130, 0)
+	e := g.put(ghoul, 130, 0)
 	g.Step(second / 2)
 	within(t, "x on the way to the second hero", g.at(e).X, 135, 160)
 	g.hero(1).Health = 0
@@ -66,52 +64,44 @@ func TestEnemiesChaseTheNearestHeroWhoStands(t *testing.T) {
 
 func TestAHoundCrouchesAndThenCharges(t *testing.T) {
 	g := practice(t, 1)
-	e := g.put("hound", 0, 330)
+	e := g.put(hound, 0, 330)
 	stride := func(until int32) float32 {
 		g.Step(int(until - g.run.Now))
 		from := g.at(e)
 		g.Step(1)
-		return g.at(e).Sub(from).Len() * second / g.breed("hound").Speed
+		return g.at(e).Sub(from).Len() * second / g.tuning.Breeds[hound].Speed
 	}
-	within(t, "its pace at first", stride(100), 0.9, 1.1)
-	within(t, "its pace as it crouches", stride(143), 0, 0.1)
-	within(t, "its pace as it charges", stride(178), 3, 4)
+	within(t, "its pace as it crouches", stride(30), 0, 0.1)
+	within(t, "its pace as it charges", stride(68), 3, 4)
+	within(t, "its pace afterwards", stride(130), 0.9, 1.1)
 }
 
-func TestCultistsKeepTheirDistanceAndWallsStopTheirSpit(t *testing.T) {
-	g := practice(t, 1)
-	e := g.put("cultist", 0, 150)
-	g.StepUntil(6*second, func() bool { return g.hero(0).Health < g.tuning.Hero.Health })
-	within(t, "its distance", g.at(e).Len(), 115, 130)
-
-	g = practice(t, 1)
-	g.breed("cultist").Speed = 0
-	g.put("cultist", 140, 123)
-	g.StepUntil(4*second, func() bool { return count[Shot](g) == 1 })
-	g.StepUntil(second/2, func() bool { return count[Shot](g) == 0 })
-	want(t, "the health behind a wall", g.hero(0).Health, g.tuning.Hero.Health)
-
-	g.put("The Lich", 0, 120)
-	g.StepUntil(4*second, func() bool { return count[Shot](g) >= g.breed("The Lich").Shots })
+func TestACultistsHeartHealsOneHeroOnce(t *testing.T) {
+	g := practice(t, 2)
+	g.hero(0).Health = 10
+	g.hero(1).Health = 10
+	g.strike(g.put(cultist, 12, 30), 100, Crossbow)
+	g.StepUntil(second, func() bool { return count[Pickup](g) == 0 })
+	want(t, "the heroes' health together", g.hero(0).Health+g.hero(1).Health, 20+g.tuning.Breeds[cultist].Heals)
 }
 
 func TestABloatersBurstSetsOffAWoundedOne(t *testing.T) {
 	g := practice(t, 1)
-	first := g.put("bloater", 0, 100)
-	g.enemy(g.put("bloater", 0, 130)).Health = 1
+	first := g.put(bloater, 0, 100)
+	g.enemy(g.put(bloater, 0, 130)).Health = 1
 	far := g.dummy(0, 160)
-	g.hit(first, 1000, Steel)
+	g.strike(first, 1000, Crossbow)
 	g.Step(2)
 	want(t, "the kills", g.run.Kills, 2)
-	want(t, "the damage from the second burst", g.damageTo(far), 0.8*g.breed("bloater").Health)
+	want(t, "the damage from the second burst", g.damageTo(far), g.tuning.Breeds[bloater].Health/2)
 }
 
 func TestEachWeaponHitsWhatItShould(t *testing.T) {
 	// Five dummies stand in a line above the hero, and one far off. Each case says which of them the first shot hurts.
-	for weapon, wanted := range map[Upgrade]string{Crossbow: "xxx...", Blades: "xx....", Frost: "xxx...", Storm: "xxxx.."} {
+	for weapon, wanted := range map[Upgrade]string{Crossbow: "xxx...", Firebomb: "xx....", Frost: "xxx..."} {
 		g := practice(t, 1)
 		var dummies []archetype.Entity
-		for _, y := range []float32{28, 44, 60, 76, 92, 300} {
+		for _, y := range []float32{20, 42, 64, 86, 108, 300} {
 			dummies = append(dummies, g.dummy(0, y))
 		}
 		g.hero(0).Ranks[weapon] = 1
@@ -124,19 +114,77 @@ func TestEachWeaponHitsWhatItShould(t *testing.T) {
 	}
 }
 
-func TestTheCrossbowFollowsThePointerOrTheSecondStick(t *testing.T) {
-	for _, aim := range []engine.Input{{Pointer: xy(-1, 0)}, engine.Input{}.WithAnalog(engine.Analog{Aim: xy(-1, 0)})} {
-		g := practice(t, 1)
-		near := g.dummy(30, 0)
-		aimedAt := g.dummy(-90, 0)
-		g.hero(0).Ranks[Crossbow] = 1
-		for range second / 2 {
-			g.Feed(0, aim)
-			check(t, g.Tick())
-		}
-		want(t, "the damage to the nearer", g.damageTo(near), 0)
-		want(t, "the damage to the other", g.damageTo(aimedAt), g.tuning.Upgrades[Crossbow].Damage)
+func TestBladesWhirlRoundTheHeroAndKnockEnemiesBack(t *testing.T) {
+	g := practice(t, 1)
+	g.tuning.Breeds[knight].Weight = 1
+	around := []archetype.Entity{g.dummy(0, 40), g.dummy(-45, -45), g.dummy(50, -25)}
+	far := g.dummy(0, 110)
+	g.hero(0).Ranks[Blades] = 5
+	g.Step(second + second/3)
+	for _, dummy := range around {
+		within(t, "the damage on each side", g.damageTo(dummy), 1, 200)
 	}
+	within(t, "the first one's y", g.at(around[0]).Y, 45, 100)
+	want(t, "the damage further off", g.damageTo(far), 0)
+}
+
+func TestStormLeapsRoundACorner(t *testing.T) {
+	g := practice(t, 1)
+	g.dummy(0, 60)
+	aside := g.dummy(50, 70)
+	beyond := g.dummy(-90, 70)
+	g.hero(0).Ranks[Storm] = 1
+	g.Step(second)
+	within(t, "the damage within a leap", g.damageTo(aside), 1, 200)
+	want(t, "the damage beyond one", g.damageTo(beyond), 0)
+}
+
+func TestEachPerkImprovesItsOwnNumber(t *testing.T) {
+	measures := map[Upgrade]func(g *rig) float32{
+		Might: damageInFiveSeconds(60), Haste: damageInFiveSeconds(60), Reach: damageInFiveSeconds(200),
+		Boots: func(g *rig) float32 {
+			g.Press(0, Up)
+			g.Step(second / 2)
+			return g.at(g.heroEntity(0)).Y
+		},
+		Vigour: func(g *rig) float32 {
+			g.put(ghoul, 0, 9)
+			g.Step(second)
+			return g.hero(0).Health
+		},
+		Magnet: func(g *rig) float32 {
+			g.strike(g.put(ghoul, 0, 90), 100, Crossbow)
+			g.Step(second)
+			return g.run.Gems
+		},
+	}
+	for perk, measure := range measures {
+		improved := practice(t, 1)
+		improved.hero(0).Ranks[perk] = 3
+		within(t, "the gain from "+improved.tuning.Upgrades[perk].Name, measure(improved)-measure(practice(t, 1)), 1, 1000)
+	}
+}
+
+func damageInFiveSeconds(distance float32) func(*rig) float32 {
+	return func(g *rig) float32 {
+		dummy := g.dummy(0, distance)
+		g.hero(0).Ranks[Crossbow] = 1
+		g.Step(5 * second)
+		return g.damageTo(dummy)
+	}
+}
+
+func TestAWeaponFollowsTheAim(t *testing.T) {
+	g := practice(t, 1)
+	near := g.dummy(30, 0)
+	aimedAt := g.dummy(-90, 0)
+	g.hero(0).Ranks[Crossbow] = 1
+	for range second / 2 {
+		g.Feed(0, engine.Input{}.WithAnalog(engine.Analog{Aim: xy(-1, 0)}))
+		check(t, g.Tick())
+	}
+	want(t, "the damage to the nearer", g.damageTo(near), 0)
+	within(t, "the damage to the other", g.damageTo(aimedAt)/g.tuning.Upgrades[Crossbow].Damage, 0.99, 1.01)
 }
 
 func TestAFirebombBurnsForAWhile(t *testing.T) {
@@ -152,18 +200,18 @@ func TestAFirebombBurnsForAWhile(t *testing.T) {
 
 func TestFrozenEnemiesStandStillAndTakeDoubleDamage(t *testing.T) {
 	g := practice(t, 1)
-	g.breed("ghoul").Health = 1000
-	e := g.put("ghoul", 0, 9)
-	boss := g.put("The Butcher", 0, 200)
+	g.tuning.Breeds[ghoul].Health = 1000
+	e := g.put(ghoul, 0, 9)
+	boss := g.put(butcher, 0, 200)
 	g.enemy(e).FrozenUntil = second // or it would bite at once
-	g.hit(e, 1, Ice)
-	g.hit(boss, 1, Ice)
+	g.strike(e, 1, Frost)
+	g.strike(boss, 1, Frost)
 	g.Step(freezeTicks - 5)
-	g.hit(e, 10, Steel)
+	g.strike(e, 10, Crossbow)
 	want(t, "the damage", g.damageTo(e), 22)
 	want(t, "the hero's health", g.hero(0).Health, g.tuning.Hero.Health)
-	within(t, "the boss's y", g.at(boss).Y, 100, 160)
-	g.StepUntil(second, func() bool { return g.hero(0).Health < g.tuning.Hero.Health })
+	within(t, "the boss's y", g.at(boss).Y, 40, 160)
+	g.StepUntil(second, g.bitten)
 }
 
 func TestADashPassesThroughEnemiesUnharmedButNotThroughWalls(t *testing.T) {
@@ -188,51 +236,41 @@ func TestTwoHeroesStayInOneView(t *testing.T) {
 	g.Press(0, Down)
 	g.Press(1, Up)
 	g.Step(4 * second)
-	within(t, "their distance", g.at(g.heroEntity(1)).Y-g.at(g.heroEntity(0)).Y, leashY, leashY+6)
+	within(t, "their distance", g.at(g.heroEntity(1)).Y-g.at(g.heroEntity(0)).Y, 2*leash, viewHeight-40)
 }
 
 func TestGemsLeadToAChoiceForWhichTheGameWaits(t *testing.T) {
 	g := practice(t, 2)
-	g.breed("ghoul").Worth = g.tuning.gemsNeeded(1) + 1
-	g.hit(g.put("ghoul", 0, 40), 100, Steel)
+	g.tuning.Breeds[ghoul].Worth = g.tuning.gemsNeeded(1) + 1
+	g.strike(g.put(ghoul, 0, 40), 100, Crossbow)
 	g.StepUntil(second, g.paused)
 	want(t, "the level", g.run.Level, 2)
 	want(t, "the gems left over", g.run.Gems, 1)
 
 	now := g.run.Now
-	chosen := g.hero(1).Offers.Items[2]
+	chosen := g.hero(1).Offers[2]
 	g.send(0, Choose(3))
-	g.send(0, Choose(-1))
 	g.send(1, Choose(2))
 	g.send(1, Choose(2))
-	g.Step(patience + 1)
+	g.Step(second)
 	want(t, "the rank that was chosen", g.hero(1).Ranks[chosen], 1)
 	want(t, "the clock while one has yet to choose", g.run.Now, now)
 	g.send(0, Choose(0))
 	want(t, "the pause once both have", g.paused(), false)
 }
 
-func TestOffersAreDistinctAndKeepToTheLimits(t *testing.T) {
-	tuning := practice(t, 1).tuning
-	for seed := range uint64(20) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		var hero Hero
-		for hero.Offers = hero.drawOffers(tuning, random); hero.Offers.Count > 0; hero.Offers = hero.drawOffers(tuning, random) {
-			offered := hero.Offers.Items[:hero.Offers.Count]
-			want(t, "the number of distinct offers", len(slices.Compact(slices.Sorted(slices.Values(offered)))), len(offered))
-			hero.choose(tuning, random.IntN(len(offered)))
+func TestEveryUpgradeIsOffered(t *testing.T) {
+	g := practice(t, 1)
+	offered := map[Upgrade]bool{}
+	for range 40 {
+		g.run.Gems = g.tuning.gemsNeeded(g.run.Level)
+		g.Step(1)
+		for _, upgrade := range g.hero(0).Offers {
+			offered[upgrade] = true
 		}
-		weapons := 0
-		for upgrade, rank := range hero.Ranks {
-			if Upgrade(upgrade) < weaponCount && rank > 0 {
-				weapons++
-			}
-			if Upgrade(upgrade) >= weaponCount || rank > 0 {
-				want(t, "a last rank", rank, tuning.Upgrades[upgrade].Ranks)
-			}
-		}
-		want(t, "the number of weapons", weapons, tuning.Hero.Weapons)
+		g.send(0, Choose(0))
 	}
+	want(t, "the number of upgrades on offer", len(offered), int(upgradeCount))
 }
 
 func TestANightIsLostOnlyWhenNoHeroStands(t *testing.T) {
@@ -240,46 +278,46 @@ func TestANightIsLostOnlyWhenNoHeroStands(t *testing.T) {
 	g.tuning.Hero.Revival = 1
 	fell := func(seat int) {
 		g.hero(seat).SafeUntil = 0
-		engine.NewWriter[Harm](g.Sim()).Send(Harm{Hero: g.heroEntity(seat), Damage: 1000})
-		g.Step(1)
+		g.hero(seat).Health = 1
+		at := g.at(g.heroEntity(seat))
+		biter := g.put(ghoul, at.X, at.Y+8)
+		g.StepUntil(second, func() bool { return !g.hero(seat).stands() })
+		g.Sim().Despawn(biter)
 	}
 	fell(0)
-	want(t, "the outcome with one hero down", g.run.Outcome, Undecided)
+	want(t, "the outcome with one hero down", g.run.decided(), false)
 	within(t, "the ticks until it gets up", g.StepUntil(2*second, g.hero(0).stands), second-1, second+1)
 	fell(0)
 	fell(1)
-	want(t, "the outcome with both down", g.run.Outcome, Lost)
+	want(t, "the defeat with both down", g.run.Lost, true)
 	want(t, "the pause", g.paused(), true)
 
-	g.put("ghoul", 0, 100)
+	g.put(ghoul, 0, 100)
 	g.send(0, Start{Players: 1})
 	g.Step(1)
 	want(t, "the heroes and enemies after a restart", [2]int{count[Hero](g), count[Enemy](g)}, [2]int{1, 0})
 	want(t, "the pause then", g.paused(), false)
 }
 
-func TestTheWavesLeadToBothBossesAndToDawn(t *testing.T) {
+func TestTheWavesBringEveryBreedAndLeadToDawn(t *testing.T) {
 	g := start(t, newApp(t, 1, Party{Players: 1, Watch: true}))
-	g.tuning.Night = 1 // too short for any enemy to arrive
-	waves := enginetest.Record[WaveBegan](g.Sim())
-	g.StepUntil(2*second, func() bool { return over(g.App) })
-	want(t, "the outcome", resultOf(g.App).Outcome, "won")
-	want(t, "the number of waves", len(waves()), len(g.tuning.Waves))
-	bosses := 0
-	for enemy, at := range archetype.NewQuery2[Enemy, engine.Position](g.Sim()).All() {
-		within(t, "a newcomer's distance", at.Vec().Len(), 250, straggling)
-		if g.tuning.Breeds[enemy.Breed].Boss {
-			bosses++
+	shortenNight(g.tuning, 1) // too short for any enemy to arrive
+	heralds := 0
+	for _, breed := range g.tuning.Breeds {
+		for _, wave := range breed.Waves {
+			heralds += min(len(wave.Herald), 1)
 		}
 	}
-	want(t, "the number of bosses", bosses, 2)
-}
-
-func TestStragglersComeBack(t *testing.T) {
-	g := practice(t, 1)
-	e := g.put("ghoul", 0, 1440)
-	g.Step(second)
-	within(t, "its distance", g.at(e).Len(), 300, nearest+1)
+	heralded := enginetest.Record[Heralded](g.Sim())
+	g.StepUntil(2*second, func() bool { return over(g.App) })
+	want(t, "the victory", resultOf(g.App).Won, true)
+	want(t, "the number of heralds", len(heralded()), heralds)
+	breeds := map[uint8]bool{}
+	for enemy, at := range archetype.NewQuery2[Enemy, engine.Position](g.Sim()).All() {
+		within(t, "a newcomer's distance", at.Vec().Len(), 200, 600)
+		breeds[enemy.Breed] = true
+	}
+	want(t, "the number of breeds", len(breeds), breedCount)
 }
 
 func TestAFixedHordeKeepsItsNumberAndTheComputerPlaysOnAfterADefeat(t *testing.T) {
@@ -292,26 +330,28 @@ func TestAFixedHordeKeepsItsNumberAndTheComputerPlaysOnAfterADefeat(t *testing.T
 		want(t, "the horde", count[Enemy](g), 60)
 	}
 	result := resultOf(g.App)
-	want(t, "the outcome", result.Outcome, "lost")
+	want(t, "the defeat", result.Lost, true)
 	want(t, "its time", result.Seconds, 0)
 	within(t, "the kills since", result.Kills, 5, 200)
 }
 
-func TestOnlineTheComputerTakesEmptySeatsAndSlowChoices(t *testing.T) {
+func TestOnlineTheComputerTakesEmptySeats(t *testing.T) {
 	g := start(t, newApp(t, 1, Party{Players: 1}))
 	g.send(0, engine.Seated{})
 	g.run.Gems = g.tuning.gemsNeeded(1)
 	g.Step(2)
-	want(t, "the offers of the person and the computer", [2]int{g.hero(0).Offers.Count, g.hero(1).Offers.Count}, [2]int{3, 0})
-	within(t, "the ticks that the game waits", g.StepUntil(patience, func() bool { return !g.paused() }), patience-2, patience)
+	want(t, "who has yet to choose", [2]bool{g.hero(0).Choosing, g.hero(1).Choosing}, [2]bool{true, false})
+	g.send(0, Choose(0))
 
 	hero := g.heroEntity(1)
 	g.send(1, engine.Seated{})
-	g.Step(2)
-	want(t, "the plan of a latecomer's hero, who presses nothing", g.hero(1).Plan, Plan{})
+	g.put(ghoul, 24, 40)
+	g.Step(second / 4)
+	want(t, "the move of a latecomer's hero, who presses nothing", g.hero(1).Move, engine.Vec2{})
 	want(t, "the hero that they took over", g.heroEntity(1), hero)
 	g.send(1, engine.Unseated{})
-	g.StepUntil(second, func() bool { return g.hero(1).Plan != Plan{} })
+	g.dummy(24, -40)
+	g.StepUntil(second, func() bool { return g.hero(1).Move != engine.Vec2{} })
 }
 
 func TestAWarmTickAllocatesNothing(t *testing.T) {
@@ -319,10 +359,5 @@ func TestAWarmTickAllocatesNothing(t *testing.T) {
 		t.Skip("plays for a while")
 	}
 	g := start(t, newApp(t, 2, Party{Players: 2, Enemies: 3000, Watch: true}))
-	g.Step(1)
-	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 7, Blades: 7, Firebomb: 7, Frost: 7, Storm: 7}
-	g.Step(15 * second)
-	kills := g.run.Kills
-	want(t, "the allocations in a second", allocs.PerRun(1, func() { g.Step(second) }), 0)
-	within(t, "the kills meanwhile", g.run.Kills-kills, 20, 10_000)
+	want(t, "the allocations", g.fightAllocations(g.Tick), 0)
 }

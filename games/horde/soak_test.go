@@ -13,7 +13,7 @@ import (
 func TestSoak(t *testing.T) {
 	g := game()
 	g.Over = func(app *engine.App) bool {
-		engine.Resource[Tuning](app.Sim()).Night = 60
+		shortenNight(engine.Resource[Tuning](app.Sim()), 60)
 		return over(app)
 	}
 	soak.Run(t, g, func(app *engine.App) { app.Command(0, Start{Players: seats}) })

@@ -13,7 +13,6 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/ui"
-	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func onTitle(t *testing.T) *rig {
@@ -43,7 +42,7 @@ func (g *rig) click(label string) {
 // offer brings on a level, and waits until its menus take presses.
 func (g *rig) offer() {
 	g.run.Gems = g.tuning.gemsNeeded(g.run.Level)
-	g.Step(guardTicks + 3)
+	g.Step(guard*second + 3)
 }
 
 func TestOnePlayerHasAllTheKeysAndAimsWithTheMouse(t *testing.T) {
@@ -53,7 +52,7 @@ func TestOnePlayerHasAllTheKeysAndAimsWithTheMouse(t *testing.T) {
 	devices.Press(input.KeyD)
 	devices.Press(input.KeyArrowUp)
 	g.Step(2)
-	want(t, "the move", g.hero(0).Plan.Move, xy(1, 1).Normalized())
+	want(t, "the move", g.hero(0).Move, xy(1, 1).Normalized())
 
 	devices.ReleaseAll()
 	devices.MovePointer(xy(0, viewHeight/2))
@@ -63,7 +62,7 @@ func TestOnePlayerHasAllTheKeysAndAimsWithTheMouse(t *testing.T) {
 	g.Step(2)
 	want(t, "the number of bolts when aiming", count[Shot](g), 1)
 	for _, velocity := range archetype.NewQuery2[Shot, engine.Velocity](g.Sim()).All() {
-		within(t, "the bolt's velocity along x", velocity.X, -boltSpeed-1, -boltSpeed+1)
+		within(t, "the bolt's way along x", velocity.Vec().Normalized().X, -1, -0.99)
 	}
 }
 
@@ -74,22 +73,26 @@ func TestTwoPlayersMoveAndChooseEachWithTheirOwnDevices(t *testing.T) {
 	devices.Press(input.KeyA)
 	devices.Press(input.KeyArrowUp)
 	g.Step(2)
-	want(t, "the moves", [2]engine.Vec2{g.hero(0).Plan.Move, g.hero(1).Plan.Move}, [2]engine.Vec2{{X: -1}, {Y: 1}})
+	want(t, "the moves", [2]engine.Vec2{g.hero(0).Move, g.hero(1).Move}, [2]engine.Vec2{{X: -1}, {Y: 1}})
 	devices.ReleaseAll()
 
 	g.offer()
 	blue := *g.hero(0)
 	orange := *g.hero(1)
 	g.tap(input.KeyS, input.KeyArrowDown, input.KeyArrowDown, input.KeySpace)
-	blue.Ranks[blue.Offers.Items[1]]++
+	blue.Ranks[blue.Offers[1]]++
 	want(t, "the blue hero's ranks", g.hero(0).Ranks, blue.Ranks)
 	want(t, "the pause while the other chooses", g.paused(), true)
 
-	pad, _ := devices.Connect("pad", "pad")
+	devices.Connect("pad", "blue")
+	pad, _ := devices.Connect("pad", "orange")
+	devices.SetAxis(pad, input.LeftY, 1)
+	g.Step(4)
+	devices.SetAxis(pad, input.LeftY, 0)
 	devices.SetButton(pad, input.GamepadA, true)
 	g.Step(4)
-	orange.Ranks[orange.Offers.Items[2]]++
-	want(t, "the orange hero's ranks, chosen with the only gamepad", g.hero(1).Ranks, orange.Ranks)
+	orange.Ranks[orange.Offers[1]]++
+	want(t, "the orange hero's ranks, chosen with the second gamepad", g.hero(1).Ranks, orange.Ranks)
 	want(t, "the pause", g.paused(), false)
 }
 
@@ -99,7 +102,7 @@ func TestALateDashChoosesNothing(t *testing.T) {
 	g.run.Gems = g.tuning.gemsNeeded(1)
 	g.Step(4)
 	g.tap(input.KeySpace)
-	want(t, "the number of offers", g.hero(0).Offers.Count, 3)
+	want(t, "the choice still open", g.hero(0).Choosing, true)
 }
 
 func TestEscapeLeadsFromTheOffersToThePauseMenuAndBack(t *testing.T) {
@@ -118,13 +121,13 @@ func TestAGuestSeesOnlyItsOwnOffers(t *testing.T) {
 	g.Command(0, engine.Seated{})
 	g.send(1, engine.Seated{})
 	g.offer()
-	g.hero(0).Offers = Offers{Items: [3]Upgrade{Might}, Count: 1}
-	g.hero(1).Offers = Offers{Items: [3]Upgrade{Haste}, Count: 1}
+	g.hero(0).Offers = [...]Upgrade{Blades, Might, Boots}
+	g.hero(1).Offers = [...]Upgrade{Storm, Haste, Magnet}
 	g.Step(2)
 	_, others := ui.Of(g.View()).Find("Might")
 	focus, _ := ui.Of(g.View()).SeatFocused(0)
 	want(t, "the host's offer on show", others, false)
-	want(t, "the focus", focus, "Haste")
+	want(t, "the focus", focus, "Storm")
 }
 
 func TestANightIsLeftOnlyOnceItIsSaved(t *testing.T) {
@@ -138,6 +141,7 @@ func TestANightIsLeftOnlyOnceItIsSaved(t *testing.T) {
 	answers.Send(launcher.Saved{Slot: saveSlot, Err: io.ErrShortWrite})
 	g.Step(4)
 	want(t, "the number of heroes after a failure", count[Hero](g), 1)
+	g.click("Save and leave")
 	answers.Send(launcher.Saved{Slot: saveSlot})
 	g.Step(4)
 	g.click("Continue")
@@ -155,9 +159,9 @@ func TestTheMenusHostAndJoin(t *testing.T) {
 	g.tap(input.KeyEnter)
 	want(t, "the requests", [2]any{hosts()[0], joins()[0]}, [2]any{launcher.Host{Address: ":7777", Peers: 1}, launcher.Join{Code: "abc"}})
 
-	*engine.Resource[netplay.Status](g.View()) = netplay.Status{Online: true, Code: "xyz"}
+	*engine.Resource[netplay.Status](g.View()) = netplay.Status{Online: true, Hosting: true, Code: "xyz"}
 	g.Step(2)
-	g.click("Copy the join code")
+	g.click("Copy the code")
 	want(t, "the clipboard", engine.Resource[input.Claim](g.View()).Requests().Clipboard, "xyz")
 }
 
@@ -167,10 +171,10 @@ func TestTheEndingOffersAnotherNight(t *testing.T) {
 	g.run.Now = ticks(g.tuning.Night)
 	g.Step(4)
 	g.tap(input.KeySpace)
-	want(t, "the outcome after a late dash", g.run.Outcome, Won)
-	g.Step(guardTicks)
-	g.click("Play again")
-	want(t, "the outcome", g.run.Outcome, Undecided)
+	want(t, "the victory after a late dash", g.run.Won, true)
+	g.Step(guard * second)
+	g.click("Start again")
+	want(t, "the outcome", g.run.decided(), false)
 }
 
 func TestThePresentationPassesCheckedMode(t *testing.T) {
@@ -181,7 +185,7 @@ func TestThePresentationPassesCheckedMode(t *testing.T) {
 	g.SetChecked(true)
 	g.click("Two players")
 	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 1, Blades: 1, Firebomb: 1, Frost: 1, Storm: 1}
-	g.put("The Lich", 0, 20)
+	g.put(lich, 0, 20)
 	input.DevicesOf(g.App).Press(input.MouseLeft)
 	g.Step(second)
 	g.offer()
@@ -203,17 +207,7 @@ func TestAFightShowsNumbersAndSparksAndAWarmFrameAllocatesNothing(t *testing.T) 
 		return func() { particles = all.Count() }
 	})
 	g := start(t, app)
-	g.Step(1)
-	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 7, Blades: 7, Firebomb: 7, Frost: 7, Storm: 7}
-	playSecond := func() {
-		for range second {
-			check(t, app.Frame(app.Period()))
-		}
-	}
-	for range 15 {
-		playSecond()
-	}
-	want(t, "the allocations in a second", allocs.PerRun(1, playSecond), 0)
+	want(t, "the allocations", g.fightAllocations(func() error { return app.Frame(app.Period()) }), 0)
 	within(t, "the number of damage numbers", archetype.NewQuery1[render.Text](g.View()).Count(), 1, mostNumbers)
 	within(t, "the number of particles", particles, 50, 10_000)
 }

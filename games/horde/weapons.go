@@ -1,173 +1,191 @@
 package main
 
 import (
-	"math"
-	"math/rand/v2"
-	"slices"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/spatial"
 )
 
-// This file fires the heroes' weapons. Each searches the grid near itself, so none costs more in a larger horde.
+// This file leads from a weapon to a shot, from a shot to a strike, and from a strike to wounds. The weapons differ only
+// in their numbers. Each step searches the grid near itself, so none costs more in a larger horde.
 
 const (
-	sight       = 170 // how far a weapon looks for a target
-	boltSpeed   = 340
-	boltPierces = 3              // the enemies that one bolt can hit
-	bombTicks   = second * 2 / 3 // in the air
-	bladeReach  = 11
+	burnTicks   = 3 * second
+	freezeTicks = 3 * second / 2
+	shotRadius  = 4
 )
 
-// Weapon is a weapon's numbers, for one hero.
-type Weapon struct {
-	Damage, Radius float32
-	Count          int
-	Reload         int32 // ticks
+// Strike is the event that hits every enemy in a circle.
+type Strike struct {
+	Cause                Upgrade     // a weapon, Embers or Burst
+	At, From             engine.Vec2 // it pushes enemies away from where it was fired
+	Radius, Damage, Push float32
 }
 
-// Zapped is the event for one leap of lightning.
-type Zapped struct{ From, To engine.Vec2 }
+// Shot is a strike on its way.
+type Shot struct {
+	Strike  Strike
+	Pierces int              // how many more enemies it passes through
+	Last    archetype.Entity // the one that it is passing through
+	Until   int32
+}
 
 // Fired is the event that a weapon went off.
 type Fired Upgrade
 
-func (h *Hero) weapon(t *Tuning, kind Upgrade) Weapon {
-	stats := &t.Upgrades[kind]
-	above := float32(h.Ranks[kind] - 1)
-	return Weapon{
-		Damage: stats.Damage * (1 + stats.Gain*above) * h.boost(t, Might),
-		Radius: stats.Radius * (1 + 0.05*above) * h.boost(t, Reach),
-		Count:  int(stats.Count + stats.More*above),
-		Reload: ticks(stats.Reload / h.boost(t, Haste)),
-	}
+// Wounded is the event that says what a strike did to an enemy.
+type Wounded struct {
+	Cause  Upgrade
+	At     engine.Vec2
+	Damage float32
 }
 
-// blade returns where one of the blades is, from its hero.
-func (w Weapon) blade(i int, seconds float32) engine.Vec2 {
-	return engine.Direction(3.6*seconds + 2*math.Pi*float32(i)/float32(w.Count)).Mul(w.Radius)
+// Killed is the event that an enemy died.
+type Killed struct {
+	Breed uint8
+	At    engine.Vec2
 }
 
-// armoury has what the weapons need. Each of its weapons reports whether it found something to fire at.
-type armoury struct {
-	run    *Run
-	grid   *spatial.Grid
-	random *rand.Rand
-	shots  *shotSpawner
-	hits   engine.Writer[Hit]
-	blasts engine.Writer[Blast]
-	zaps   engine.Writer[Zapped]
-
-	near   []spatial.Neighbor // scratch
-	struck []archetype.Entity // scratch
-}
-
+// fireWeapons fires each weapon that is ready: along its hero's aim, or else at the nearest enemy.
 func fireWeapons(s *engine.System) func() {
 	tuning := engine.ReadResource[Tuning](s)
-	party := engine.ReadResource[Party](s)
-	heroes := archetype.NewQuery2[Hero, engine.Position](s, archetype.Read[engine.Position]())
+	run := engine.ReadResource[Run](s)
+	grid := spatial.GridOf[Enemy](s)
 	analog := engine.AnalogOf(s)
+	heroes := archetype.NewQuery2[Hero, engine.Position](s, archetype.Read[engine.Position]())
+	shots := archetype.NewSpawner4[Shot, engine.Position, engine.Velocity, OfNight](s)
 	fired := engine.NewWriter[Fired](s)
-	a := &armoury{
-		run: engine.ReadResource[Run](s), grid: spatial.GridOf[Enemy](s), random: s.Rand(), shots: newShotSpawner(s),
-		hits: engine.NewWriter[Hit](s), blasts: engine.NewWriter[Blast](s), zaps: engine.NewWriter[Zapped](s),
-	}
-	fire := func(kind Upgrade, w Weapon, seat int, from engine.Vec2) bool {
-		switch kind {
-		case Crossbow:
-			var aim engine.Vec2
-			if !party.computerPlays(seat) {
-				aim = analog.Aim(seat).Add(s.Input(seat).Pointer) // the presentation makes the pointer a direction
+	fire := func(hero *Hero, weapon Upgrade, from engine.Position) {
+		stats := &tuning.Upgrades[weapon]
+		reach := hero.boost(tuning, Reach)
+		aim := analog.Aim(hero.Seat)
+		if aim == (engine.Vec2{}) {
+			target, found := grid.Nearest(from.Vec(), stats.Range*reach, archetype.Entity{})
+			if !found {
+				return
 			}
-			return a.crossbow(w, from, aim)
-		case Blades:
-			return a.blades(w, from)
-		case Firebomb:
-			return a.firebomb(w, from)
-		case Frost:
-			return a.frost(w, from)
+			aim = target.Position.Sub(from.Vec())
 		}
-		return a.storm(w, from)
+		gained := float32(hero.Ranks[weapon] - 1)
+		damage := stats.Damage * (1 + stats.Gain*gained) * hero.boost(tuning, Might)
+		strike := Strike{Cause: weapon, From: from.Vec(), Radius: stats.Blast * reach, Damage: damage, Push: stats.Push}
+		shot := Shot{Strike: strike, Pierces: stats.Pierces, Until: run.Now + ticks(stats.Life*reach)}
+		for i := range int(stats.Count + stats.More*gained) {
+			turn := stats.Fan * float32((i+1)/2*(i%2*2-1)) // straight on, and then to each side in turn
+			shots.Spawn(shot, from, engine.Velocity(aim.Normalized().Rotated(turn).Mul(stats.Speed)), ofNight)
+		}
+		hero.FiresAt[weapon] = run.Now + ticks(stats.Reload/hero.boost(tuning, Haste))
+		fired.Send(Fired(weapon))
 	}
 	return func() {
 		for hero, at := range heroes.All() {
-			for kind := range weaponCount {
-				if !hero.stands() || hero.Ranks[kind] == 0 || a.run.Now < hero.FiresAt[kind] {
-					continue
-				}
-				if w := hero.weapon(tuning, kind); fire(kind, w, hero.Seat, at.Vec()) {
-					hero.FiresAt[kind] = a.run.Now + w.Reload
-					fired.Send(Fired(kind))
+			for weapon := range weaponCount {
+				if hero.stands() && hero.Ranks[weapon] > 0 && run.Now >= hero.FiresAt[weapon] {
+					fire(hero, weapon, *at)
 				}
 			}
 		}
 	}
 }
 
-// crossbow shoots a fan of bolts along the aim, or without one, at the nearest enemy.
-func (a *armoury) crossbow(w Weapon, from, aim engine.Vec2) bool {
-	if aim == (engine.Vec2{}) {
-		target, found := a.grid.Nearest(from, sight, archetype.Entity{})
-		if !found {
-			return false
-		}
-		aim = target.Position.Sub(from)
-	}
-	for i := range w.Count {
-		turn := 0.13 * float32((i+1)/2*(i%2*2-1)) // straight on, and then to each side in turn
-		bolt := Shot{Element: Steel, Damage: w.Damage, Radius: w.Radius, Pierces: boltPierces, Until: a.run.Now + second}
-		a.shots.Spawn(bolt, engine.Position(from), engine.Velocity(aim.Normalized().Rotated(turn).Mul(boltSpeed)), ofNight)
-	}
-	return true
-}
-
-func (a *armoury) blades(w Weapon, from engine.Vec2) bool {
-	for i := range w.Count {
-		out := w.blade(i, float32(a.run.Now)/second)
-		for near := range a.grid.InCircle(from.Add(out), bladeReach) {
-			a.hits.Send(Hit{Target: near.Entity, Damage: w.Damage, Element: Steel, Push: out.Normalized().Mul(110)})
-		}
-	}
-	return true
-}
-
-// firebomb lobs each bomb at the enemy nearest to a random place, which favours the thick of the horde.
-func (a *armoury) firebomb(w Weapon, from engine.Vec2) (fired bool) {
-	for range w.Count {
-		place := from.Add(engine.Direction(2 * math.Pi * a.random.Float32()).Mul(sight / 2))
-		if target, found := a.grid.Nearest(place, sight/2, archetype.Entity{}); found {
-			bomb := Shot{Element: Fire, Damage: w.Damage, Radius: w.Radius, Until: a.run.Now + bombTicks}
-			a.shots.Spawn(bomb, engine.Position(from), engine.Velocity(target.Position.Sub(from).Mul(float32(second)/bombTicks)), ofNight)
-			fired = true
+// flyShots strikes what each shot has reached. One with a blast also strikes where it runs out.
+func flyShots(s *engine.System) func() {
+	tuning := engine.ReadResource[Tuning](s)
+	run := engine.ReadResource[Run](s)
+	grid := spatial.GridOf[Enemy](s)
+	shots := archetype.NewQuery3[Shot, engine.Position, engine.Velocity](s, archetype.Read[engine.Position]())
+	strikes := engine.NewWriter[Strike](s)
+	return func() {
+		for row := range shots.Rows() {
+			shot, at, velocity := row.Get()
+			stats := &tuning.Upgrades[shot.Strike.Cause]
+			shot.Strike.At = at.Vec()
+			hit, met := grid.CircleCast(at.Vec().Sub(velocity.Vec().Mul(s.Delta())), at.Vec(), shotRadius, shot.Last)
+			if met {
+				shot.Strike.At = hit.Position
+				shot.Last = hit.Entity
+				shot.Pierces--
+				if next, found := grid.Nearest(hit.Position, stats.Leap, hit.Entity); found && stats.Leap > 0 {
+					*velocity = engine.Velocity(next.Position.Sub(at.Vec()).Normalized().Mul(stats.Speed))
+				}
+			}
+			*velocity = engine.Velocity(velocity.Vec().Rotated(stats.Curl * s.Delta()))
+			if met || run.Now >= shot.Until && shot.Strike.Radius > 0 {
+				strikes.Send(shot.Strike)
+			}
+			if run.Now >= shot.Until || shot.Pierces < 0 {
+				s.Despawn(row.Entity())
+			}
 		}
 	}
-	return fired
 }
 
-func (a *armoury) frost(w Weapon, from engine.Vec2) bool {
-	_, found := a.grid.Nearest(from, w.Radius/2, archetype.Entity{})
-	if found {
-		a.blasts.Send(Blast{At: from, Radius: w.Radius, Damage: w.Damage, Element: Ice})
-	}
-	return found
-}
-
-// storm strikes the nearest enemy, and leaps on to the nearest that it has not struck.
-func (a *armoury) storm(w Weapon, from engine.Vec2) bool {
-	a.struck = a.struck[:0]
-	fresh := func(n spatial.Neighbor) bool { return !slices.Contains(a.struck, n.Entity) }
-	for reach := 2 * w.Radius; len(a.struck) < w.Count; reach = w.Radius {
-		a.near = a.grid.AppendNearest(a.near[:0], len(a.struck)+1, from, reach, archetype.Entity{})
-		i := slices.IndexFunc(a.near, fresh)
-		if i < 0 {
-			break
+func burn(s *engine.System) func() {
+	run := engine.ReadResource[Run](s)
+	enemies := archetype.NewQuery2[Enemy, engine.Position](s, archetype.Read[Enemy](), archetype.Read[engine.Position]())
+	strikes := engine.NewWriter[Strike](s)
+	return func() {
+		for enemy, at := range enemies.All() {
+			if run.Now < enemy.BurnsUntil {
+				strikes.Send(Strike{Cause: Embers, At: at.Vec(), Damage: enemy.Burn})
+			}
 		}
-		target := a.near[i]
-		a.hits.Send(Hit{Target: target.Entity, Damage: w.Damage, Element: Spark})
-		a.zaps.Send(Zapped{From: from, To: target.Position})
-		a.struck = append(a.struck, target.Entity)
-		from = target.Position
 	}
-	return len(a.struck) > 0
+}
+
+// take applies a strike, and returns the damage that it did. Fire burns on, and frost doubles the damage that follows.
+func (e *Enemy) take(strike Strike, breed *Breed, now int32) float32 {
+	damage := strike.Damage
+	if now < e.FrozenUntil {
+		damage *= 2
+	}
+	switch {
+	case strike.Cause == Firebomb:
+		e.Burn = strike.Damage / 3
+		e.BurnsUntil = now + burnTicks
+	case strike.Cause == Frost && !breed.Boss:
+		e.FrozenUntil = now + freezeTicks
+	}
+	e.Health -= damage
+	e.FlashUntil = now + second/10
+	return damage
+}
+
+func woundEnemies(s *engine.System) func() {
+	tuning := engine.ReadResource[Tuning](s)
+	run := engine.Resource[Run](s)
+	grid := spatial.GridOf[Enemy](s)
+	enemies := archetype.Of[Enemy](s)
+	velocities := archetype.Of[engine.Velocity](s)
+	strikes := engine.NewReader[Strike](s)
+	bursts := engine.NewWriter[Strike](s)
+	wounded := engine.NewWriter[Wounded](s)
+	killed := engine.NewWriter[Killed](s)
+	wound := func(target spatial.Entry, strike Strike) {
+		enemy := enemies.Get(target.Entity)
+		if enemy.Health <= 0 {
+			return
+		}
+		breed := &tuning.Breeds[enemy.Breed]
+		wounded.Send(Wounded{Cause: strike.Cause, At: target.Position, Damage: enemy.take(strike, breed, run.Now)})
+		velocity := velocities.Get(target.Entity)
+		push := target.Position.Sub(strike.From).Normalized().Mul(strike.Push / max(breed.Weight, 1))
+		*velocity = engine.Velocity(velocity.Vec().Add(push))
+		if enemy.Health > 0 {
+			return
+		}
+		run.Kills++
+		s.Despawn(target.Entity)
+		killed.Send(Killed{Breed: enemy.Breed, At: target.Position})
+		if breed.Burst > 0 {
+			bursts.Send(Strike{Cause: Burst, At: target.Position, Radius: breed.Burst, Damage: enemy.FullHealth / 2})
+		}
+	}
+	return func() {
+		for strike := range strikes.All() {
+			for target := range grid.InCircle(strike.At, strike.Radius) {
+				wound(target, strike)
+			}
+		}
+	}
 }

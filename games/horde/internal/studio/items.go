@@ -17,7 +17,7 @@ var itemArt = []string{
 	`w...YyyyY.. ww..Nnnnn.. Www.Nnnnn.. .WwwNnnnn.. ..WWNnnnn.. ....Nnnnn.. ....Nnnnn.. ....Nnnnnnn ....Nnnnnnnn ....NNNNNNNN ....dd.ddddd`,
 	`.rrr...rrr. rwwrr.rrrrR rwrrrrrrrrR rrrrrwrrrrR rrrrwwwrrrR .rrrrwrrrR. ..rrrrrrR.. ...rrrrR... ....rrR.... .....R.....`,
 	`...rrrrr... ..rrrrrrR.. .rrrRRRrrR. rrrR...rrrR rrR.....rrR rrR.....rrR rrR.....rrR wwm.....wwm wmM.....wmM ........... .c.c...c.c.`,
-	// Three gems, a heart, a bolt, a blade, a bomb, a gob of venom and a skull.
+	// Three gems, a heart, and the five weapons' shots.
 	`..c.. .cwb. cwbbB .bbB. ..B..`,
 	`..ccc.. .cwccC. cwcccCC ccccCCC .ccCCC. ..cCC.. ...C...`,
 	`..yyyyy.. .ywwyyyY. ywyyyyyYY YYyyyyYYO .YYyyYYO. ..YyyYO.. ...YYO... ....O....`,
@@ -25,8 +25,8 @@ var itemArt = []string{
 	`r......w.. rrnnnnnwww r......w..`,
 	`....w...... ....wm..... ....wm..... ....wmM.... ..mmMyMwwww .mmMykyMmm. wwwwMyMmm.. ....Mmw.... .....mw.... .....mw.... ......w....`,
 	`..y.. .oyo. ..n.. .MmM. MoyoM MoooM .MMM.`,
-	`.rrrr. rrwwrr rwwwwr rwwwwr rrwwrr .rrrr.`,
-	`.wwwww. wwwwwww wkkwkkw wkkwkkw wwwkwww .wwwww. .w.w.w.`,
+	`..c.. c.w.c .www. c.w.c ..c..`,
+	`....y..... y..ywy..y. .yywwwyywy ..y..ywy.. ......y...`,
 }
 
 func items() canvas {

@@ -164,8 +164,6 @@ func (s *site) wall(x, y int, _ *rand.Rand) int {
 
 func (s *site) prop(x, y int, random *rand.Rand) int {
 	switch s[y][x] {
-	case 't':
-		return torchTile
 	case '+':
 		return graveTile + random.IntN(3)
 	case 'T':
@@ -192,7 +190,7 @@ func cells(tile func(x, y int, random *rand.Rand) int, random *rand.Rand) string
 }
 
 const mapForm = `<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[1]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="4" nextobjectid="1">
+<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[1]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="5" nextobjectid="%[10]d">
  <tileset firstgid="1" name="churchyard" tilewidth="%[2]d" tileheight="%[2]d" tilecount="%[3]d" columns="%[4]d">
   <image source="tiles.png" width="%[5]d" height="%[6]d"/>
   <tile id="%[7]d" type="torch">
@@ -207,19 +205,36 @@ const layerForm = ` <layer id="%d" name="%s" width="%[3]d" height="%[3]d">%s
  </layer>
 `
 
+// torches returns a tile object for each torch. Tiled places one by its bottom left corner.
+func (s *site) torches() (objects []string) {
+	for i := range mapSize * mapSize {
+		x, y := i%mapSize, i/mapSize
+		if s[y][x] == 't' {
+			const form = "\n  <object id=\"%d\" gid=\"%d\" x=\"%d\" y=\"%d\" width=\"%[5]d\" height=\"%[5]d\"/>"
+			objects = append(objects, fmt.Sprintf(form, len(objects)+1, torchTile+1, x*tileSize, (y+1)*tileSize, tileSize))
+		}
+	}
+	return objects
+}
+
+// The layers' properties. Layer 2 is the one on which the game draws its walkers.
+const (
+	solid        = "\n  " + `<properties><property name="solid" type="bool" value="true"/></properties>`
+	amongWalkers = "\n  " + `<properties><property name="byY" type="bool" value="true"/><property name="layer" type="int" value="2"/></properties>`
+)
+
 func churchyard() []byte {
 	random := rand.New(rand.NewPCG(7, 0))
 	s := layOut(random)
-	flag := func(name string) string {
-		return fmt.Sprintf("\n  <properties><property name=%q type=\"bool\" value=\"true\"/></properties>", name)
-	}
+	torches := s.torches()
 	layers := fmt.Sprintf(layerForm, 1, "Ground", mapSize, "", cells(s.ground, random)) +
-		fmt.Sprintf(layerForm, 2, "Walls", mapSize, flag("solid"), cells(s.wall, random)) +
-		fmt.Sprintf(layerForm, 3, "Props", mapSize, flag("byY"), cells(s.prop, random))
+		fmt.Sprintf(layerForm, 2, "Walls", mapSize, solid, cells(s.wall, random)) +
+		fmt.Sprintf(layerForm, 3, "Props", mapSize, amongWalkers, cells(s.prop, random)) +
+		` <objectgroup id="4" name="Torches">` + amongWalkers + strings.Join(torches, "") + "\n </objectgroup>\n"
 	var frames strings.Builder
 	for i := range 4 {
 		fmt.Fprintf(&frames, `<frame tileid="%d" duration="110"/>`, torchTile+i)
 	}
 	return fmt.Appendf(nil, mapForm, mapSize, tileSize, tileCount, tileColumns,
-		tileColumns*tileSize, tileCount/tileColumns*tileSize, torchTile, &frames, layers)
+		tileColumns*tileSize, tileCount/tileColumns*tileSize, torchTile, &frames, layers, len(torches)+1)
 }

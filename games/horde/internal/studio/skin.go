@@ -36,10 +36,9 @@ func skin() canvas {
 	} {
 		c.put(24+16*i, 0, 16, 16, framed(16, 16, rings...))
 	}
-	c.put(88, 0, 12, 8, framed(12, 8, outline, iron, outline))       // a track or a bar
-	c.put(100, 0, 12, 8, framed(12, 8, outline, 0xffffff, 0xd0d0d0)) // a bar's fill, to be tinted
-	c.put(112, 0, 12, 8, framed(12, 8, outline, gold, 0xd89838))     // a track's fill
-	c.put(124, 0, 8, 12, framed(8, 12, outline, 0xf4f0e0, 0xb4ac9c)) // a knob
+	c.put(88, 0, 12, 8, framed(12, 8, outline, iron, outline))       // a track or a field
+	c.put(100, 0, 12, 8, framed(12, 8, outline, gold, 0xd89838))     // a track's fill
+	c.put(112, 0, 8, 12, framed(8, 12, outline, 0xf4f0e0, 0xb4ac9c)) // a knob
 
 	socket := framed(36, 36, outline, iron, outline, 0x241c38) // for a card's icon
 	for i, rings := range [][]paint{{outline, iron, slate}, {outline, gold, 0x902c48, wine}} {
