@@ -10,11 +10,12 @@ import (
 
 // The comments by which the cheat sheet says where its lines go.
 const (
-	atTopLevel  = "// At the top level of a file:"
-	beforeStart = "// Before the app starts:"
-	inSetUp     = "// In a set-up function:"
-	inDrawSetUp = "// In the set-up function of a Draw system:"
-	inWork      = "// In the work:"
+	atTopLevel    = "// At the top level of a file:"
+	beforeStart   = "// Before the app starts:"
+	inSetUp       = "// In a set-up function:"
+	inDrawSetUp   = "// In the set-up function of a Draw system:"
+	inSampleSetUp = "// In the set-up function of a Sample system:"
+	inWork        = "// In the work:"
 )
 
 // cheatSheetMain begins the program that runs the cheat sheet. Each snippet gets an app of its own.
@@ -30,6 +31,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/audio"
 	"github.com/colonnade-engine/colonnade/engine/data"
 	"github.com/colonnade-engine/colonnade/engine/tilemap"
+	"github.com/colonnade-engine/colonnade/games/launcher/menus"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/physics"
 	"github.com/colonnade-engine/colonnade/render"
@@ -80,7 +82,7 @@ func linesByPlace(t *testing.T, code string) map[string]string {
 	place := ""
 	for line := range strings.Lines(code) {
 		switch text := strings.TrimSpace(line); text {
-		case atTopLevel, beforeStart, inSetUp, inDrawSetUp, inWork:
+		case atTopLevel, beforeStart, inSetUp, inDrawSetUp, inSampleSetUp, inWork:
 			place = text
 		default:
 			if place == "" {
@@ -104,10 +106,14 @@ func TestTheCheatSheetRunsWhereItSays(t *testing.T) {
 	for _, match := range snippet.FindAllStringSubmatch(pages(t)["cheatsheet.md"], -1) {
 		lines := linesByPlace(t, match[1])
 		phase := "Update"
-		if lines[inDrawSetUp] != "" {
+		switch {
+		case lines[inDrawSetUp] != "":
 			phase = "Draw"
+		case lines[inSampleSetUp] != "":
+			phase = "Sample"
 		}
-		program += fmt.Sprintf(cheatSheetSnippet, lines[atTopLevel], lines[beforeStart], phase, lines[inSetUp]+lines[inDrawSetUp], lines[inWork])
+		setUp := lines[inSetUp] + lines[inDrawSetUp] + lines[inSampleSetUp]
+		program += fmt.Sprintf(cheatSheetSnippet, lines[atTopLevel], lines[beforeStart], phase, setUp, lines[inWork])
 		want += "3 <nil>\n"
 	}
 

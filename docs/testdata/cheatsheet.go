@@ -15,13 +15,26 @@ const (
 	Playing
 )
 
-const Jump engine.Action = 0
+const (
+	Jump engine.Action = iota
+	Left
+	Right
+	Down
+	Up
+)
 
 var (
 	app *engine.App
 	s   *engine.System
+
+	heroAt engine.Vec2
 )
 
 func Steer(*engine.System) func()      { return func() {} }
 func Chase(*engine.System) func()      { return func() {} }
 func BuildLevel(*engine.System) func() { return func() {} }
+
+func Shoot(s *engine.System) func() {
+	engine.AnalogOf(s)
+	return func() {}
+}
