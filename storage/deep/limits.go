@@ -112,5 +112,18 @@ func (l *Limits) Check(number reflect.Value) error {
 	if !ok || atMost(ends[0], number) && atMost(number, ends[1]) {
 		return nil
 	}
-	return fmt.Errorf("must be from %v to %v, not %v", ends[0], ends[1], number)
+	return fmt.Errorf("must be from %v to %v, not %v", plain(ends[0]), plain(ends[1]), plain(number))
+}
+
+// plain returns a number without its type's methods. An enumeration's String may panic on a value outside the limits.
+func plain(number reflect.Value) any {
+	switch {
+	case number.CanInt():
+		return number.Int()
+	case number.CanUint():
+		return number.Uint()
+	case number.Kind() == reflect.Float32:
+		return float32(number.Float())
+	}
+	return number.Float()
 }

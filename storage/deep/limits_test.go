@@ -33,7 +33,7 @@ func TestLimitsAreExactForEveryTypeOfNumber(t *testing.T) {
 		{"1,8_000_000", uintptr(8e6), "<nil>"},
 		{"0,9007199254740992", int64(1<<53 + 1), "must be from 0 to 9007199254740992, not 9007199254740993"},
 		{"1,18446744073709551615", uint64(math.MaxUint64), "<nil>"},
-		{"0,1e9", time.Minute, "must be from 0s to 1s, not 1m0s"},
+		{"0,1e9", time.Minute, "must be from 0 to 1000000000, not 60000000000"},
 	} {
 		field := taggedField(c.value, "limits="+c.ends)
 		if field.TagError != nil {
