@@ -26,6 +26,8 @@ type function struct {
 
 // DefaultName returns a set-up function that has a name, as if it were always added with [Named]. That option still
 // overrides the name. It is for an add-on's function that returns a system, which would otherwise be a nameless closure.
+//
+// As an argument of [After] and the like, the result means only the systems that were added with the same default name.
 func DefaultName(name string, setup func(*System) func()) func(*System) func() {
 	return (&namedSetUp{name: name, setup: setup}).call
 }
@@ -98,8 +100,12 @@ func withoutPackage(symbol string) string {
 	return name
 }
 
-// same reports whether f and other are certain to do the same: they are one value, or one method of one object.
+// same reports whether f and other are certain to do the same: they are one value, or one method of one object. If other
+// has a default name, f must have it too.
 func (f function) same(other function) bool {
+	if other.name != "" && f.name != other.name {
+		return false
+	}
 	return f.value == other.value || f.receiver != nil && f.receiver == other.receiver && f.code == other.code
 }
 

@@ -37,6 +37,23 @@ func logOfATick(t *testing.T, app *engine.App) string {
 
 func warningsOf(app *engine.App) string { return strings.Join(app.Warnings(), "\n") }
 
+func TestDefaultNamesTellTheSystemsOfOneFunctionApart(t *testing.T) {
+	shared := calledFactory("x")
+	rain := engine.DefaultName("rain", shared)
+	app := engine.New(engine.Options{})
+	app.Add(engine.Update, rain)
+	app.Add(engine.Update, engine.DefaultName("snow", shared))
+
+	engine.SwitchOf(app.Sim(), rain).Turn(false)
+	if got := logOfATick(t, app); strings.Count(got, "x") != 1 {
+		t.Errorf("with one of the two off, the log is %q", got)
+	}
+	engine.SwitchOf(app.Sim(), shared).Turn(false)
+	if got := logOfATick(t, app); got != "" {
+		t.Errorf("with the function off, the log is %q", got)
+	}
+}
+
 func TestMethodValuesOfThreeObjectsAreThreeSystems(t *testing.T) {
 	a, b, c := &letter{"a"}, &letter{"b"}, &letter{"c"}
 	app := engine.New(engine.Options{})
