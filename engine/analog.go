@@ -56,7 +56,8 @@ func AnalogOf(s *System) AnalogInput {
 	return AnalogInput{seats: &s.app.seats}
 }
 
-// AnalogWanted reports whether any system of the app has called [AnalogOf]. It is for a system that feeds input.
+// AnalogWanted reports whether any system of the app has called [AnalogOf]. It is for an add-on that feeds input, as
+// package input does; games do not need it.
 func (s *System) AnalogWanted() bool { return s.app.seats.analogWanted }
 
 // Aim returns a seat's second stick: y is up, and its length at most 1.

@@ -58,6 +58,8 @@ func Attach[S any](a *App, name string, save, load func(*S)) {
 // SetQuickHash gives the state that was attached under a name a hash of its own, for [App.QuickHashes]. Without one,
 // the whole state is saved and read for each call. hash must depend on nothing but the state that save would give, so
 // it must be the same after a restore, and in another process. Call SetQuickHash before the app starts.
+//
+// It is for add-ons; games do not need it.
 func SetQuickHash(a *App, name string, hash func() uint64) {
 	target := a.attachmentToExtend("SetQuickHash", name)
 	if hash == nil {
@@ -69,6 +71,8 @@ func SetQuickHash(a *App, name string, hash func() uint64) {
 // SetHashParts replaces an attached state's one part in [App.Hashes] and [App.QuickHashes] with any number of parts, so
 // that a divergence or a desync can name the one that differs. appendParts must give them distinct names and a repeatable
 // order. Call SetHashParts before the app starts.
+//
+// It is for add-ons; games do not need it.
 func SetHashParts(a *App, name string, appendParts func(parts []archetype.Digest) []archetype.Digest) {
 	target := a.attachmentToExtend("SetHashParts", name)
 	if appendParts == nil {

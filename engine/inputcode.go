@@ -30,6 +30,8 @@ const maxInputBytes = 1 << 20
 // EncodeInputs appends one tick's input, by seat, to data, for a file or for the network. It fails
 // on a command whose type no system names in [CommandsOf], unless [archetype.Register] has declared
 // the type, and on input that takes over 1 MiB.
+//
+// It is for add-ons such as replays and network play; games do not need it.
 func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 	if err := a.prepare(); err != nil {
 		return data, err
@@ -56,6 +58,8 @@ func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 
 // DecodeInputs reads what one call of [App.EncodeInputs] appended. It fails on damaged data,
 // and if a command has a type or a field that this game lacks.
+//
+// It is for add-ons; games do not need it.
 func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
 	if err := a.prepare(); err != nil {
 		return nil, err

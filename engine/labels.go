@@ -10,6 +10,8 @@ import (
 // frame. Without this call, that goroutine is left with no labels, because Go has no way to read them.
 //
 // Call SetLabels outside systems. It allocates, so call it when the labels change and not in every tick.
+//
+// It is for a program that runs an app under labels of its own; games do not need it.
 func (a *App) SetLabels(ctx context.Context) {
 	if a.running {
 		misuse("SetLabels", "inside a system", "labels change only while none runs", "call it between ticks")

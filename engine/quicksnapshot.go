@@ -12,6 +12,8 @@ import (
 // take overwrites a Q, which is zero or one that it has filled before. restore sets the live state from a Q, which may
 // come from another app, and must not change it. expand fills a zero S with what Attach's save would have given when the
 // Q was taken. It may run on another goroutine, so it must only read the Q.
+//
+// It is for add-ons; games do not need it.
 func SetQuickSnapshot[S, Q any](a *App, name string, take, restore func(*Q), expand func(*Q, *S)) {
 	target, ok := a.attachmentToExtend("SetQuickSnapshot", name).(*attached[S])
 	switch {

@@ -97,7 +97,7 @@ func (a *App) Schedule() (Schedule, error) {
 }
 
 // MeasureLoops makes the app count each system's rows and time its queued changes from now on, for [App.Schedule].
-// Call it between ticks.
+// It is for a profiler; games do not need it. Call it between ticks.
 func (a *App) MeasureLoops() {
 	a.tallies = true
 	for _, g := range a.schedule.groups {

@@ -18,7 +18,7 @@ func (a *App) SwitchAt(index int) Switch {
 }
 
 // AppendSystemTimes appends the [SystemInfo.Total] of each system, in the order of [App.Schedule].
-// Unlike Schedule, it is cheap enough to call in every tick.
+// Unlike Schedule, it is cheap enough to call in every tick. It is for a profiler; games do not need it.
 func (a *App) AppendSystemTimes(totals []time.Duration) []time.Duration {
 	for _, g := range a.schedule.groups {
 		for _, s := range g.systems {

@@ -4,7 +4,8 @@ package engine
 // and the match gives that input another seat. During a replay, the devices play no seat. Feedback to the player, such
 // as rumble, has to follow that route backwards.
 
-// RouteSeats is for a [Driver] that moves the input to other seats, or replaces it. route gives the answers of
+// RouteSeats is for a [Driver] that moves the input to other seats, or replaces it; games do not need it.
+// route gives the answers of
 // [System.FedSeat] from now on, and changes nothing else. With nil, each seat is fed as itself again.
 func (a *App) RouteSeats(route func(seat int) (fed int, ok bool)) { a.seats.route = route }
 
