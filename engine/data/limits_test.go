@@ -118,8 +118,8 @@ func TestEachMistakeIsNamedAndTheLastGoodVersionStays(t *testing.T) {
 			"night = 9\n" + breedTOML:                ":2: the number of [[breed]] tables must be exactly 2, not 1",
 			bestiaryTOML + breedTOML:                 ":8: the number of [[breed]] tables must be exactly 2, and this is one more",
 			"breed = [{}]":                           ":1: breed must be a list in [ ] of 2 values, each a table, not a list of 1",
-			breedTOML + "[[Breed]]":                  ":4: Breed is spelled breed on line 1",
-			bestiaryTOML + "[BREED.resists]":         ":8: BREED is spelled breed on line 2",
+			"Breed = [{}, {}]\n" + breedTOML:         ":2: breed is already set on line 1",
+			bestiaryTOML + "[[BREED]]":               ":8: the number of [[breed]] tables must be exactly 2, and this is one more",
 			bestiaryTOML + "element = 'mud'":         ":8: breed[1].Element must be a name in quotes (Plain, Fire, BlackIce), not 'mud'",
 			bestiaryTOML + "element = ''":            ":8: breed[1].Element must be a name",
 			bestiaryTOML + "element = fire":          "; breed[1].Element must be a name in quotes",
@@ -138,6 +138,7 @@ func TestEachMistakeIsNamedAndTheLastGoodVersionStays(t *testing.T) {
 			bestiaryJSON(`,"element": "mud"`):        `:4: breed[1].Element must be a name in quotes (Plain, Fire, BlackIce), not "mud"`,
 			bestiaryJSON(`,"tint": "ff8800"`):        ":4: breed[1].Tint must be a colour",
 			bestiaryJSON(`}, {`):                     ":4: breed must be a list in [ ] of 2 values, each an object, not a list of 3",
+			`{"breed": null}`:                        ":1: breed must be a list in [ ] of 2 values, each an object, not null",
 			`{"breed": [{}]}`:                        ":1: breed must be a list in [ ] of 2 values, each an object, not a list of 1",
 			"{\"night\": 9, \"breed\": [\n{}, {}]}":  ":2: breed[0].Health must be from 0.1 to 1000" + leftOut + "Health to breed[0], which",
 			`{"night": 9, "bosses": {"a.b": {}}, "breed": [` + breedJSON + "," + breedJSON + "]}": `add Health to Bosses."a.b", which`,
@@ -181,6 +182,77 @@ func TestASettingsFileIsReadAsItAlwaysWas(t *testing.T) {
 	}
 }
 
+func TestTablesOfOneListMayDifferInLetterCase(t *testing.T) {
+	type squad struct {
+		Lead  Wave
+		Waves []Wave
+	}
+	type army struct{ Plan struct{ Squads [2]squad } }
+	const text = `[[plan.squads]]
+		[[Plan.Squads.waves]]
+		size = 1
+		[[plan.squads.WAVES]]
+		size = 2
+		[["PLAN" . 'Squads']]
+		[plan.SQUADS.lead]
+		size = 3
+		[[plan.squads.Waves]]
+		size = 4`
+	var want, settings, tuning army
+	want.Plan.Squads = [2]squad{{Waves: []Wave{{Size: 1}, {Size: 2}}}, {Lead: Wave{Size: 3}, Waves: []Wave{{Size: 4}}}}
+
+	_, err := structfile.TOML("s.toml", []byte(text), &settings, structfile.MaxKeys)
+	must(t, err)
+	must(t, structfile.Data("toml", "t.toml", []byte(text), &tuning))
+	if !reflect.DeepEqual(settings, want) || !reflect.DeepEqual(tuning, want) {
+		t.Errorf("the settings are %+v, and the data %+v", settings, tuning)
+	}
+
+	err = structfile.Data("toml", "t.toml", []byte(text+"\n[plan]\nSquads = [{}, {}]"), &tuning)
+	if err == nil || err.Error() != "t.toml:12: Plan.Squads is already set on line 1" {
+		t.Errorf("a list that is given twice gives %v", err)
+	}
+}
+
+func TestSettingsMaySplitATableBetweenLetterCases(t *testing.T) {
+	var settings struct{ Squads []struct{ Lead Wave } }
+	_, err := structfile.TOML("s.toml", []byte("[[squads]]\n[squads.lead]\nsize = 1\n[Squads.lead]\ndelay = 2"), &settings, structfile.MaxKeys)
+	if err != nil || settings.Squads[0].Lead != (Wave{Size: 1, Delay: 2}) {
+		t.Errorf("got %+v and %v", settings, err)
+	}
+}
+
+type Season int
+
+func (s Season) String() string { return [...]string{"Spring", "Summer", "Autumn", "Winter"}[s] }
+
+func TestMistakesInAnEnumerationAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"season = 7":                "t.toml:1: Season must be from 0 to 3, not 7",
+		"season = 'summer, autumn'": "t.toml:1: Season must be a name in quotes (Spring, Summer, Autumn, Winter), not 'summer, autumn'",
+	} {
+		var year struct {
+			Season Season `colonnade:"limits=0,3"`
+		}
+		if err := structfile.Data("toml", "t.toml", []byte(text), &year); err == nil || err.Error() != want {
+			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}
+
+func TestANumberAfterACycleIsNamed(t *testing.T) {
+	type ring struct {
+		Next *ring
+		Size int `colonnade:"limits=1,9"`
+	}
+	r := &ring{}
+	r.Next = r
+	outside := structfile.OutsideLimits(r)
+	if len(outside) != 1 || structfile.NameOf("toml", r, outside[0].Setting) != "Size" {
+		t.Errorf("outside are %v", outside)
+	}
+}
+
 // Levels has a Validate that panics on its zero value.
 type Levels struct{ Sizes []int }
 
@@ -215,7 +287,11 @@ func TestMalformedLimitsAreRefusedAtOnce(t *testing.T) {
 	type misspelled struct {
 		Size int `colonnade:"limit=1,2"`
 	}
+	type capital struct {
+		Size int `colonnade:"Limits=1,2"`
+	}
 	g := newBareGame(t, t.TempDir(), engine.Options{})
+	wantPanic(t, "write limits as", func() { data.Resource[capital](g.App, "t.toml") })
 	wantPanic(t, "field Name has limits, but its type string has no numbers", func() { data.Resource[map[string][]*named](g.App, "t.toml") })
 	wantPanic(t, `field Size has the unknown tag "limit=1,2"; write limits as`, func() { data.Resource[misspelled](g.App, "t.toml") })
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/colonnade-engine/colonnade/engine/internal/enum"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/internal/outline"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 )
@@ -99,7 +100,7 @@ func (r *registry) assumedOf(name string) traits {
 	if name == "" || len(r.assumed) == 0 {
 		return traits{}
 	}
-	return r.assumed[fold(name)]
+	return r.assumed[enum.Fold(name)]
 }
 
 func (b *blueprint) nameLayers() {
@@ -198,7 +199,7 @@ func (l *layerPlan) planValues(r *registry, layer *mapfile.Layer) {
 	l.values = map[mapfile.Cell]traits{}
 	for _, v := range layer.Values {
 		t := r.traitsOf(layer.Place, nil, v.Name, v.Group)
-		if name := fold(v.Name); name == "wall" || name == "walls" { // the name that LDtk's samples use
+		if name := enum.Fold(v.Name); name == "wall" || name == "walls" { // the name that LDtk's samples use
 			t = t.over(traits{solid: given(true)})
 		}
 		l.values[mapfile.Cell(v.Value)] = t

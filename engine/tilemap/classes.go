@@ -9,6 +9,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/enum"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -46,7 +47,7 @@ type class struct {
 // Call Define before the app starts, and once for a class.
 func Define(app *engine.App, name string, components ...any) {
 	r := configure(app, "Define", name)
-	if fold(name) == "" || r.classes[fold(name)] != nil {
+	if enum.Fold(name) == "" || r.classes[enum.Fold(name)] != nil {
 		panic(fmt.Sprintf("tilemap: Define %q: the name is empty, or has been defined; define each class once", name))
 	}
 	c := new(class)
@@ -67,7 +68,7 @@ func Define(app *engine.App, name string, components ...any) {
 			archetype.Declare(app.Sim(), component)
 		}
 	}
-	r.classes[fold(name)] = c
+	r.classes[enum.Fold(name)] = c
 	r.forgetContents()
 }
 
@@ -121,10 +122,10 @@ func (d *Draft) Property(name string, into any) bool {
 		panic(fmt.Sprintf("tilemap: Property %q: it was given a value of type %T; pass a pointer to a variable", name, into))
 	}
 	for _, p := range d.Data.Properties {
-		if fold(p.Name) != fold(name) {
+		if enum.Fold(p.Name) != enum.Fold(name) {
 			continue
 		}
-		d.taken = append(d.taken, fold(name))
+		d.taken = append(d.taken, enum.Fold(name))
 		if hasReference(p.Value) {
 			return d.filler.check(d.Data, p, errEarlyReference)
 		}
@@ -141,7 +142,7 @@ func (b *blueprint) planObjects(r *registry) {
 		visitReferences(o.Properties, func(to mapfile.Reference) { referred[to.ID] = true })
 	}
 	for layer, o := range objectsOf(b.file) {
-		if r.classes[fold(o.Class)] != nil {
+		if r.classes[enum.Fold(o.Class)] != nil {
 			b.entities[o] = true
 			continue
 		}

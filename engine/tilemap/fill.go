@@ -65,7 +65,7 @@ func find(components []reflect.Value, p mapfile.Property) (index int, field refl
 	for i, component := range components {
 		found, ok := fieldAt(component, path[1:])
 		fits := ok && (hasMembers || found.Kind() != reflect.Struct || len(owners) == 0)
-		if fits && fold(component.Type().Name()) == fold(path[0]) {
+		if fits && enum.Fold(component.Type().Name()) == enum.Fold(path[0]) {
 			return i, found, nil
 		}
 	}
@@ -84,8 +84,8 @@ func fieldAt(v reflect.Value, path []string) (reflect.Value, bool) {
 		if v.Kind() != reflect.Struct {
 			return v, false
 		}
-		wanted := fold(name)
-		field, ok := v.Type().FieldByNameFunc(func(name string) bool { return isExported(name) && fold(name) == wanted })
+		wanted := enum.Fold(name)
+		field, ok := v.Type().FieldByNameFunc(func(name string) bool { return isExported(name) && enum.Fold(name) == wanted })
 		if !ok {
 			return v, false
 		}

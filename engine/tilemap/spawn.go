@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/data"
+	"github.com/colonnade-engine/colonnade/engine/internal/enum"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -183,7 +184,7 @@ func (sp *spawning) followRespawned(u unfinished, fresh map[int]bool) {
 			u.properties = append(u.properties, p)
 		}
 	}
-	if len(u.properties) > 0 && sp.registry.classes[fold(u.object.Class)] != nil {
+	if len(u.properties) > 0 && sp.registry.classes[enum.Fold(u.object.Class)] != nil {
 		sp.waiting = append(sp.waiting, u)
 	}
 }
@@ -226,7 +227,7 @@ func withoutIDs(properties mapfile.Properties) mapfile.Properties {
 
 func (sp *spawning) spawn(f *filler, layer int, o *mapfile.Object, digest uint64) archetype.Entity {
 	d := newDraft(f, layer, o)
-	class := sp.registry.classes[fold(o.Class)]
+	class := sp.registry.classes[enum.Fold(o.Class)]
 	var later []mapfile.Property
 	if class != nil {
 		later = d.build(class)
@@ -286,7 +287,7 @@ func (d *Draft) build(c *class) (later []mapfile.Property) {
 	}
 	for _, p := range d.Data.Properties {
 		switch {
-		case slices.Contains(d.taken, fold(p.Name)):
+		case slices.Contains(d.taken, enum.Fold(p.Name)):
 		case c.prefab != nil || hasReference(p.Value):
 			later = append(later, p)
 		default:

@@ -63,7 +63,7 @@ func (t traits) surface() outline.Surface {
 
 // set takes one property, and reports whether its name is that of a trait. A bad value changes nothing.
 func (t *traits) set(name string, value any) (known bool, err error) {
-	switch fold(name) {
+	switch enum.Fold(name) {
 	case "solid":
 		err = setBool(&t.solid, value)
 	case "oneway":
@@ -106,9 +106,6 @@ func setNumber[T float32 | uint16 | path.Cost](to *optional[T], value any, most 
 	return nil
 }
 
-// fold gives one form to the spellings of a name, such as one_way, oneWay and "One way".
-func fold(name string) string { return enum.Fold(name) }
-
 // Assume gives a property to whatever has a name, in every map: a layer, a tileset, an integer or its group in LDtk, and
 // a layer, a tile or an object of that class. The file's own properties win. The property is one of solid, one_way,
 // friction, restitution, category, mask and cost, and the empty name stands for the map itself.
@@ -117,7 +114,7 @@ func fold(name string) string { return enum.Fold(name) }
 // Call it before the app starts. It panics on another property, or a bad value.
 func Assume(app *engine.App, name, property string, value any) {
 	r := configure(app, "Assume", name)
-	t := r.assumed[fold(name)]
+	t := r.assumed[enum.Fold(name)]
 	known, err := t.set(property, value)
 	if !known {
 		panic(fmt.Sprintf("tilemap: Assume %q: %q means nothing to a map; use solid, one_way, friction, restitution, category, mask or cost", name, property))
@@ -125,7 +122,7 @@ func Assume(app *engine.App, name, property string, value any) {
 	if err != nil {
 		panic(fmt.Sprintf("tilemap: Assume %q: property %q: %v", name, property, err))
 	}
-	r.assumed[fold(name)] = t
+	r.assumed[enum.Fold(name)] = t
 	r.forgetContents()
 }
 
@@ -148,7 +145,7 @@ func (r *registry) traitsOf(place mapfile.Place, properties mapfile.Properties, 
 	}
 	for _, name := range names {
 		if name != "" {
-			t = t.over(r.assumed[fold(name)]).over(impliedBy(name))
+			t = t.over(r.assumed[enum.Fold(name)]).over(impliedBy(name))
 		}
 	}
 	return t
@@ -156,7 +153,7 @@ func (r *registry) traitsOf(place mapfile.Place, properties mapfile.Properties, 
 
 // impliedBy returns the traits that a name alone gives.
 func impliedBy(name string) (t traits) {
-	switch fold(name) {
+	switch enum.Fold(name) {
 	case "solid", "solids", "collision", "collisions":
 		t.solid = given(true)
 	case "oneway":

@@ -69,28 +69,39 @@ func NameOf(syntax string, settings, pointer any) string {
 	if setting, ok := pointer.(*namedSetting); ok {
 		return setting.name
 	}
-	name, _ := search(syntax, reflect.ValueOf(settings), "", pointer)
+	s := nameSearch{syntax: syntax, pointer: pointer, seen: visits{}}
+	name, _ := s.search(reflect.ValueOf(settings), "")
 	return name
 }
 
-// search looks for pointer in v, whose dotted name is given.
-func search(syntax string, v reflect.Value, name string, pointer any) (string, bool) {
-	if v.CanAddr() && v.Addr().CanInterface() && v.Addr().Interface() == pointer {
+// nameSearch is one call of [NameOf].
+type nameSearch struct {
+	syntax  string
+	pointer any
+	seen    visits
+}
+
+// search looks for the pointer in v, whose dotted name is given.
+func (s nameSearch) search(v reflect.Value, name string) (string, bool) {
+	if v.CanAddr() && v.Addr().CanInterface() && v.Addr().Interface() == s.pointer {
 		return name, true
+	}
+	if s.seen.repeats(v, nil) {
+		return "", false
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		return search(syntax, v.Elem(), name, pointer)
+		return s.search(v.Elem(), name)
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			if found, ok := search(syntax, v.Index(i), element(name, i), pointer); ok {
+			if found, ok := s.search(v.Index(i), element(name, i)); ok {
 				return found, true
 			}
 		}
 	case reflect.Struct:
-		for _, f := range fieldsOf(v.Type(), syntax) {
+		for _, f := range fieldsOf(v.Type(), s.syntax) {
 			if member, err := v.FieldByIndexErr(f.Index); err == nil {
-				if found, ok := search(syntax, member, join(name, f.name), pointer); ok {
+				if found, ok := s.search(member, join(name, f.name)); ok {
 					return found, true
 				}
 			}

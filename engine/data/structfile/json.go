@@ -121,6 +121,9 @@ func (o *jsonOutline) value(at place, depth int) *Error {
 // leaf has encoding/json store the next value in a scratch variable. spelled is whether the variable's type isSpelled.
 func (o *jsonOutline) leaf(scratch any, spelled bool) error {
 	_ = o.decoder.Decode(&o.raw)
+	if o.raw[0] == 'n' && reflect.TypeOf(scratch).Elem().Kind() == reflect.Array {
+		return &json.UnmarshalTypeError{} // null would leave it full of zeros
+	}
 	var text string
 	if spelled && o.raw[0] == '"' && json.Unmarshal(o.raw, &text) == nil {
 		if plain, ok := o.plainly(reflect.TypeOf(scratch).Elem(), text); ok {

@@ -19,7 +19,7 @@ import (
 func CheckTags(t reflect.Type) error {
 	for _, f := range fieldsWithin(t, map[reflect.Type]bool{}) {
 		// Other words are not judged, since settings with unknown ones have always been accepted.
-		if f.TagError != nil && strings.Contains(f.Tag.Get("colonnade"), "limit") {
+		if f.TagError != nil && strings.Contains(strings.ToLower(f.Tag.Get("colonnade")), "limit") {
 			return fmt.Errorf("%w; write limits as `colonnade:\"limits=1,100\"`, on a field of numbers", f.TagError)
 		}
 	}
@@ -49,7 +49,7 @@ func OutsideLimits(value any) []*InvalidError {
 
 // outsideLimits stops after a number of errors.
 func (d dialect) outsideLimits(value any, most int) []*InvalidError {
-	w := limitWalk{dialect: d, root: value, most: most, tagged: map[reflect.Type]bool{}, seen: map[visit]bool{}}
+	w := limitWalk{dialect: d, root: value, most: most, tagged: map[reflect.Type]bool{}, seen: visits{}}
 	w.value(reflect.ValueOf(value), "", nil)
 	return w.outside
 }
@@ -62,7 +62,7 @@ type limitWalk struct {
 	dialect
 	root    any
 	tagged  map[reflect.Type]bool // whether a type has limits anywhere in it
-	seen    map[visit]bool
+	seen    visits
 	outside []*InvalidError
 	most    int // errors to find
 }
@@ -80,7 +80,7 @@ func (w *limitWalk) value(v reflect.Value, name string, limits []*deep.Limits) {
 	if len(w.outside) == w.most || !v.IsValid() {
 		return
 	}
-	if len(limits) == 0 && !w.isTagged(v.Type()) || w.revisits(v, limits) {
+	if len(limits) == 0 && !w.isTagged(v.Type()) || w.seen.repeats(v, limits) {
 		return
 	}
 	switch v.Kind() {
@@ -108,8 +108,11 @@ func (w *limitWalk) isTagged(t reflect.Type) bool {
 	return tagged
 }
 
-// revisits reports whether v refers to something that has been searched, and notes it otherwise.
-func (w *limitWalk) revisits(v reflect.Value, limits []*deep.Limits) bool {
+// visits is what a search has been through.
+type visits map[visit]bool
+
+// repeats reports whether v refers to something that has been searched, and notes it otherwise.
+func (seen visits) repeats(v reflect.Value, limits []*deep.Limits) bool {
 	if k := v.Kind(); k != reflect.Pointer && k != reflect.Slice && k != reflect.Map {
 		return false
 	}
@@ -120,9 +123,9 @@ func (w *limitWalk) revisits(v reflect.Value, limits []*deep.Limits) bool {
 	if len(limits) > 0 {
 		this.limits = limits[len(limits)-1]
 	}
-	seen := w.seen[this]
-	w.seen[this] = true
-	return seen
+	repeated := seen[this]
+	seen[this] = true
+	return repeated
 }
 
 // entries searches a map in the order of its keys' names, so that the first error is always the same.

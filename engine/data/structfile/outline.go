@@ -114,12 +114,16 @@ func (o *outline) advanceTo(node *unstable.Node) {
 
 // header enters a [table] or a [[table]].
 func (o *outline) header(top place, node *unstable.Node) (place, *Error) {
-	at, header, mistake := o.follow(top, node.Key())
+	at, key, mistake := o.follow(top, node.Key())
 	if mistake != nil {
 		return at, mistake
 	}
+	if list := o.lastListIn(key); list != nil {
+		list.respell(key)
+	}
+	o.noteKey(key)
 	if node.Kind == unstable.ArrayTable {
-		if mistake := o.beginTable(at, header); mistake != nil {
+		if mistake := o.beginTable(at, key); mistake != nil {
 			return at, mistake
 		}
 		at = o.latestTable(at)
@@ -131,29 +135,45 @@ func (o *outline) header(top place, node *unstable.Node) (place, *Error) {
 	return at, nil
 }
 
-// follow walks a dotted key down from a table. It also returns the key as the file spells it.
-func (o *outline) follow(at place, key unstable.Iterator) (_ place, spelling string, mistake *Error) {
-	for mistake == nil && key.Next() {
-		o.advanceTo(key.Node())
-		at, mistake = o.member(o.latestTable(at), key.Node())
-		spelling = join(spelling, string(key.Node().Data))
-		if mistake == nil {
-			mistake = o.checkSpelling(at, spelling)
+// keyPart is one part of a dotted key.
+type keyPart struct {
+	name string         // the dotted name of the place that it leads to
+	raw  unstable.Range // where it is in the file
+	text string         // how the decoder is to see it
+}
+
+// follow walks a dotted key down from a table.
+func (o *outline) follow(at place, nodes unstable.Iterator) (_ place, key []keyPart, mistake *Error) {
+	for mistake == nil && nodes.Next() {
+		node := nodes.Node()
+		o.advanceTo(node)
+		table := o.latestTable(at)
+		plain, err := o.plainKey(table, string(node.Data))
+		if err != nil {
+			return table, nil, o.errorf("%v", err)
+		}
+		at, mistake = o.member(table, plain)
+
+		part := keyPart{name: at.name, raw: node.Raw, text: string(o.parser.Raw(node.Raw))}
+		if plain != string(node.Data) {
+			part.text = plain
+		}
+		key = append(key, part)
+	}
+	return at, key, mistake
+}
+
+// noteKey notes a replacement for each part of a key that the decoder is to see otherwise than the file has it.
+func (o *outline) noteKey(key []keyPart) {
+	for _, part := range key {
+		if part.text != string(o.parser.Raw(part.raw)) {
+			o.noteReplacement(part.raw, part.text)
 		}
 	}
-	return at, spelling, mistake
 }
 
 // member finds one key in a table. The place that it returns has the type behind any pointers.
-func (o *outline) member(table place, node *unstable.Node) (place, *Error) {
-	key, err := o.plainKey(table, string(node.Data))
-	if err != nil {
-		return table, o.errorf("%v", err)
-	}
-	if key != string(node.Data) {
-		o.noteReplacement(node, key)
-	}
-
+func (o *outline) member(table place, key string) (place, *Error) {
 	switch {
 	case !isTable(table.typ):
 		return table, o.mismatch(table, "a table")
@@ -184,7 +204,7 @@ func (o *outline) checkText(name string, t reflect.Type, text []byte) *Error {
 }
 
 func (o *outline) keyValue(table place, node *unstable.Node) *Error {
-	at, _, mistake := o.follow(table, node.Key())
+	at, key, mistake := o.follow(table, node.Key())
 	if mistake != nil {
 		o.lastAssigned = place{}
 		return mistake
@@ -195,6 +215,10 @@ func (o *outline) keyValue(table place, node *unstable.Node) *Error {
 	if first, ok := o.lines[at.name]; ok {
 		return o.errorf("%s is already set on line %d", at.name, first)
 	}
+	if list := o.lastListIn(key); list != nil && o.data {
+		return o.errorf("%s is already set on line %d", list.name, o.lines[element(list.name, 0)])
+	}
+	o.noteKey(key)
 	return o.value(at, node.Value())
 }
 
@@ -258,16 +282,16 @@ func (o *outline) scalar(at place, node *unstable.Node) *Error {
 		if !ok || len(written) < int(node.Raw.Length) { // replacing several lines would change the numbers of the rest
 			return o.mismatch(at, written)
 		}
-		o.noteReplacement(node, plain)
+		o.noteReplacement(node.Raw, plain)
 	case quoted && at.typ.Kind() == reflect.String:
 		return o.checkText(at.name, at.typ, node.Data) // go-toml stores a string without calling UnmarshalText
 	}
 	return nil
 }
 
-func (o *outline) noteReplacement(node *unstable.Node, text string) {
-	from := int(node.Raw.Offset)
-	o.replacements = append(o.replacements, replacement{from: from, to: from + int(node.Raw.Length), text: text})
+func (o *outline) noteReplacement(raw unstable.Range, text string) {
+	from := int(raw.Offset)
+	o.replacements = append(o.replacements, replacement{from: from, to: from + int(raw.Length), text: text})
 }
 
 // item is the place of a list's element.

@@ -64,7 +64,8 @@ func (d dialect) isSpelled(t reflect.Type) bool { return d.namesOf(t) != nil || 
 func (d dialect) plainly(t reflect.Type, text string) (string, bool) {
 	if names := d.namesOf(t); names != nil {
 		value, err := names.Parse(text)
-		return strconv.FormatInt(value, 10), err == nil && strings.Trim(text, ",") != ""
+		isSet := strings.Contains(text, ",")
+		return strconv.FormatInt(value, 10), err == nil && strings.Trim(text, ",") != "" && (!isSet || names.MayBeFlags())
 	}
 
 	digits, marked := strings.CutPrefix(text, "#")

@@ -75,9 +75,13 @@ func decode(raw []byte, into any, keyLimit int, d dialect) (Lines, *Error) {
 	outline := newOutline(text, d)
 	mistake := outline.walk(root)
 	if mistake == nil && len(outline.replacements) > 0 {
-		text = replace(text, outline.replacements)
-		outline = newOutline(text, d) // the columns have moved
-		mistake = outline.walk(root)
+		// Respelling can make one table of two, as with [a.b] and [A.b], which TOML forbids. Players' files must still open.
+		replaced := replace(text, outline.replacements)
+		if _, err := parse(replaced); err == nil || d.data {
+			text = replaced
+			outline = newOutline(text, d) // the columns have moved
+			mistake = outline.walk(root)
+		}
 	}
 	if mistake != nil {
 		return nil, mistake

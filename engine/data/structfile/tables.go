@@ -3,19 +3,23 @@ package structfile
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // tableList is a list that a TOML file gives as [[tables]].
 type tableList struct {
 	place
-	header string // its dotted key, as the first table spells it
-	count  int    // how many tables have begun
+	header []keyPart // that of its first table
+	count  int       // how many tables have begun
 }
 
 // beginTable counts one more [[table]] of a list.
-func (o *outline) beginTable(at place, header string) *Error {
+func (o *outline) beginTable(at place, header []keyPart) *Error {
 	if !isList(at.typ) {
 		return o.mismatch(at, "one more [[table]]")
+	}
+	if first, ok := o.lines[at.name]; ok && o.data {
+		return o.errorf("%s is already set on line %d", at.name, first)
 	}
 	list := o.tables[at.name]
 	if list == nil {
@@ -37,7 +41,11 @@ func (o *outline) beginTable(at place, header string) *Error {
 
 // rule says how many tables an array takes.
 func (l *tableList) rule() string {
-	return fmt.Sprintf("the number of [[%s]] tables must be exactly %d", l.header, l.typ.Len())
+	header := ""
+	for _, part := range l.header {
+		header = join(header, part.text)
+	}
+	return fmt.Sprintf("the number of [[%s]] tables must be exactly %d", header, l.typ.Len())
 }
 
 // latestTable steps from a list of [[tables]] into the last one begun. Any other place is returned as it is.
@@ -48,13 +56,25 @@ func (o *outline) latestTable(at place) place {
 	return at
 }
 
-// checkSpelling refuses a header that names a list of tables in another letter case than its first table did. go-toml
-// would start the list again, and lose the tables before.
-func (o *outline) checkSpelling(at place, header string) *Error {
-	if list := o.tables[at.name]; o.data && list != nil && list.header != header {
-		return o.errorf("%s is spelled %s on line %d; spell it the same way each time", header, list.header, o.lines[element(at.name, 0)])
+// lastListIn returns the innermost list of tables that a key leads into, or nil.
+func (o *outline) lastListIn(key []keyPart) *tableList {
+	for _, part := range slices.Backward(key) {
+		if list := o.tables[part.name]; list != nil {
+			return list
+		}
 	}
 	return nil
+}
+
+// respell makes a header that leads into the list spell it as its first table did. Given another letter case, go-toml
+// would start the list again, and lose the tables before.
+func (l *tableList) respell(header []keyPart) {
+	for i, part := range l.header {
+		if i == len(header) || header[i].name != part.name {
+			return // it is another list, which has the same dotted name because a map's key has a dot in it
+		}
+		header[i].text = part.text
+	}
 }
 
 // checkArrays refuses a data file that gives an array too few tables. The error is on the line of the last one.

@@ -3,7 +3,9 @@ package enum
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -54,6 +56,7 @@ func collect(t reflect.Type) *Names {
 		// A name such as "Kind(7)" stands for the lack of one, and a name such as "fire|ice" follows from others.
 		digits := strconv.FormatInt(n, 10)
 		isFallback := strings.Contains(name, digits) && strings.Replace(fallback, strconv.Itoa(unnamed), digits, 1) == name
+		isFallback = isFallback || name == fallback && n != unnamed // such as "unknown"
 		if !isFallback && !strings.ContainsAny(name, "|,+") {
 			all.names[n] = name
 			all.listed = append(all.listed, name)
@@ -97,6 +100,18 @@ func (all *Names) Parse(text string) (sum int64, err error) {
 		sum |= value
 	}
 	return sum, nil
+}
+
+// MayBeFlags is false if the named values count up without a gap to 3 or beyond, as those of a plain iota do. Combining
+// two of them could then give an unrelated third.
+func (all *Names) MayBeFlags() bool {
+	values := slices.Sorted(maps.Keys(all.names))
+	if len(values) < 3 {
+		return true
+	}
+	first := values[0]
+	last := values[len(values)-1]
+	return last < 3 || last-first >= int64(len(values))
 }
 
 // Name returns the name of a value, or else its number.
