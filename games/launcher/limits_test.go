@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/data"
 )
 
 type limitedSettings struct {
@@ -30,6 +32,19 @@ func TestTheLimitsOfSettingsNameTheirLineOrFlag(t *testing.T) {
 		if o := runGame(t, game, append(args, "-headless", "-ticks", "1")...); o.status != 2 || !strings.Contains(o.stderr, want) {
 			t.Errorf("got status %d and %q, want %q", o.status, o.stderr, want)
 		}
+	}
+}
+
+func TestTheMistakeInANeededFileIsPrintedOnce(t *testing.T) {
+	game := Game[struct{}]{
+		Name:     "dice",
+		Assets:   fstest.MapFS{"t.toml": {Data: []byte("players = 5")}},
+		Simulate: func(app *engine.App, _ struct{}, _ bool) { data.Resource[limitedSettings](app, "t.toml") },
+	}
+	o := runGame(t, game, "-headless", "-ticks", "1")
+	mistakes := strings.Count(o.stderr, "t.toml:1: players must be from 1 to 4, not 5")
+	if o.status != 1 || mistakes != 1 || !strings.Contains(o.stderr, "the game needs a good t.toml to start\n") {
+		t.Errorf("got status %d and %q", o.status, o.stderr)
 	}
 }
 

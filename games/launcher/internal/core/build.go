@@ -62,7 +62,12 @@ func (r *Run) build() {
 func (r *Run) watchAssets() {
 	library := asset.Of(r.App)
 	library.Watch(true)
-	library.OnError(func(err error) { r.Complain(Message{Kind: AssetFailed, Err: err}) })
+	library.OnError(func(err error) {
+		r.Complain(Message{Kind: AssetFailed, Err: err})
+		if r.App.Ticks() == 0 {
+			r.earlyErrors = append(r.earlyErrors, err.Error())
+		}
+	})
 }
 
 func (g *Game) simulate(app *engine.App, settings Settings, headless bool) {

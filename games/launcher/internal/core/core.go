@@ -15,6 +15,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
@@ -48,6 +49,8 @@ type Program struct {
 	flags  *Flags
 	bound  Settings // the first run's settings; the game's own flags are bound to its fields
 	config []byte   // the contents of the file of -config
+
+	earlyErrors []string // the errors of files that were printed before the first tick
 }
 
 // Launch runs the program, prints its error if it has one, and returns the exit status.
@@ -59,12 +62,22 @@ func (p *Program) Launch(ctx context.Context) int {
 		return exitSuccess
 	}
 
-	fmt.Fprintf(p.Stderr, "%s: %v\n", p.Game.Name, err)
+	fmt.Fprintf(p.Stderr, "%s: %v\n", p.Game.Name, p.withoutPrintedCause(err))
 	p.alert(err.Error())
 	if _, ok := errors.AsType[cli.UsageError](err); ok {
 		return exitUsage
 	}
 	return exitFailure
+}
+
+// withoutPrintedCause returns the text of an error, less a cause that has been printed already. A data file that the game
+// needs is reported at once, in case Simulate panics for lack of it, and is then the cause of the failure to start.
+func (p *Program) withoutPrintedCause(err error) string {
+	text := err.Error()
+	for _, cause := range p.earlyErrors {
+		text = strings.TrimSuffix(text, ": "+cause)
+	}
+	return text
 }
 
 func (p *Program) launch(ctx context.Context) error {
