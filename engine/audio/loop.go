@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -11,18 +12,33 @@ import (
 // LoopFrom plays a sound from its beginning, and then repeats the part from start on, so that an introduction is
 // heard only once. The time is in seconds, and is rounded to the nearest sample: sample 441,000 of a file at 44.1 kHz
 // is 441_000.0/44_100. A time outside the sound is reported, and the whole sound repeats.
-func LoopFrom(start float64) Option {
-	return Option{setting: loopFrom, points: loopPoints{start: start}}
-}
+func LoopFrom(start float64) Option { return Option{setting: loopFrom, start: packSeconds(start)} }
 
 // LoopBetween is [LoopFrom] for a loop that ends before the sound does. The sample at end is the first that is left out.
 func LoopBetween(start, end float64) Option {
-	return Option{setting: loopFrom, points: loopPoints{start: start, end: end, hasEnd: true}}
+	return Option{setting: loopBetween, start: packSeconds(start), end: packSeconds(end)}
 }
 
 // LoopAsTagged is [LoopBetween] with the points that the file gives: the tags LOOPSTART, and LOOPLENGTH or LOOPEND, of
 // Ogg Vorbis and FLAC, or the first sampler loop of a WAV. If the file has none, the whole sound repeats.
-func LoopAsTagged() Option { return Option{setting: loopFrom, points: loopPoints{tagged: true}} }
+func LoopAsTagged() Option { return Option{setting: loopAsTagged} }
+
+// packedSeconds is the bytes of a float64.
+type packedSeconds [8]byte
+
+func packSeconds(seconds float64) (packed packedSeconds) {
+	binary.LittleEndian.PutUint64(packed[:], math.Float64bits(seconds))
+	return packed
+}
+
+func (p packedSeconds) unpack() float64 {
+	return math.Float64frombits(binary.LittleEndian.Uint64(p[:]))
+}
+
+// loopPoints returns the points of an option that sets them.
+func (o Option) loopPoints() loopPoints {
+	return loopPoints{start: o.start.unpack(), end: o.end.unpack(), hasEnd: o.setting == loopBetween, tagged: o.setting == loopAsTagged}
+}
 
 // loopPoints says which part of a sound repeats. The zero value means all of it.
 type loopPoints struct {

@@ -3,8 +3,9 @@ package audio
 // Option says how a sound starts.
 type Option struct {
 	setting setting
-	value   float32
-	points  loopPoints
+	// The loop's points lie between the older fields, and need no alignment, so a component that holds an Option keeps its hash.
+	start, end packedSeconds `colonnade:"added"`
+	value      float32
 }
 
 // setting says which of a voice's settings an Option sets.
@@ -17,6 +18,8 @@ const (
 	loop
 	fadeIn
 	loopFrom
+	loopBetween
+	loopAsTagged
 	cooldown
 	varyPitch
 )
@@ -66,9 +69,9 @@ func (c *control) apply(options ...Option) {
 			c.loop = o.value != 0
 		case fadeIn:
 			c.fadeIn = o.value
-		case loopFrom:
+		case loopFrom, loopBetween, loopAsTagged:
 			c.loop = true
-			c.points = o.points
+			c.points = o.loopPoints()
 		case cooldown, varyPitch: // the mixer acts on these as the voice starts
 		}
 	}

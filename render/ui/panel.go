@@ -30,10 +30,10 @@ type Panel struct {
 	// Guard is for how many seconds after the panel opens its controls and [GUI.Canceled] ignore the user, who can
 	// only move the focus and scroll. It is for a menu that opens by itself while the player is tapping a key.
 	// A panel opens in a frame if it was not described in the one before.
-	Guard float32
+	Guard float32 `colonnade:"added"`
 	// ResetFocus puts the focus on a menu's first control each time that the menu opens. Otherwise a user who comes
 	// back from another menu finds the focus where it was.
-	ResetFocus bool
+	ResetFocus bool `colonnade:"added"`
 
 	Layout
 }
@@ -59,7 +59,7 @@ const (
 type Layout struct {
 	Align Align
 	// VAlign lines the contents of a row up by their Middle, Top or Bottom.
-	VAlign Anchor
+	VAlign Anchor `colonnade:"added"`
 	// Gap lies between the contents, and Padding around them. Only a panel has padding by default.
 	Gap, Padding float32
 	// Disabled dims the contents, and makes them ignore input.
