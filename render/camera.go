@@ -33,7 +33,7 @@ type Camera struct {
 	Viewport Rect
 	// Margin takes a number of points off each edge of the viewport.
 	Margin Margin
-	// Layers is the range of layers that the camera sees. [LayerRange.Except] leaves a gap in it.
+	// Layers is the range of layers that the camera sees. A [LayerGap] leaves some of them out.
 	Layers LayerRange
 
 	// Order puts a camera's picture over those of cameras with a lower Order. Ties go by entity index. The
@@ -131,6 +131,13 @@ type ownedCamera struct {
 	owner  archetype.Entity
 	target *Target    // nil if the camera draws on the screen
 	snap   *PixelSnap // nil if it has none
+	gap    batch.Gap  // from its LayerGap
+}
+
+// sees reports whether the camera shows a layer.
+func (c *ownedCamera) sees(layer int32) bool {
+	from, to := c.Layers.bounds()
+	return from <= layer && layer <= to && !c.gap.Contains(layer)
 }
 
 // screenSize returns the size of what the camera draws into, given the screen's.
@@ -139,6 +146,7 @@ func (c *ownedCamera) screenSize(screen engine.Vec2) engine.Vec2 { return c.targ
 // cameraQuery lists the presentation's cameras.
 type cameraQuery struct {
 	*archetype.Query3[Camera, Target, PixelSnap]
+	gaps   *archetype.Query1[LayerGap]
 	rigs   *rigState
 	sorted []ownedCamera // reused by inOrder
 }
@@ -147,6 +155,7 @@ func newCameraQuery(s *engine.System) *cameraQuery {
 	return &cameraQuery{
 		Query3: archetype.NewQuery3[Camera, Target, PixelSnap](s,
 			archetype.Read[Camera](), archetype.ReadOptional[Target](), archetype.ReadOptional[PixelSnap]()),
+		gaps: archetype.NewQuery1[LayerGap](s, archetype.Read[LayerGap]()),
 		rigs: rigsOf(s),
 	}
 }
@@ -158,7 +167,7 @@ func (q *cameraQuery) inOrder() []ownedCamera {
 	onScreen := false
 	for row := range q.Rows() {
 		camera, target, snap := row.Get()
-		q.sorted = append(q.sorted, ownedCamera{Camera: *camera, owner: row.Entity(), target: target, snap: snap})
+		q.sorted = append(q.sorted, ownedCamera{Camera: *camera, owner: row.Entity(), target: target, snap: snap, gap: q.gapOf(row.Entity())})
 		onScreen = onScreen || target == nil
 	}
 	if !onScreen {
@@ -174,6 +183,16 @@ func (q *cameraQuery) inOrder() []ownedCamera {
 		return cmp.Or(cmp.Compare(a.Order, b.Order), a.owner.Compare(b.owner))
 	})
 	return q.sorted
+}
+
+// gapOf returns the layers that a camera's LayerGap leaves out. It uses a query, which skips a disabled one.
+func (q *cameraQuery) gapOf(camera archetype.Entity) batch.Gap {
+	for row := range q.gaps.Rows() {
+		if row.Entity() == camera {
+			return row.Get().layers()
+		}
+	}
+	return batch.Gap{}
 }
 
 // mainCamera returns the first camera of the screen whose Order is not negative, or else the last. It is the camera
@@ -197,7 +216,7 @@ func (q *cameraQuery) visible(screen *Screen, layer int32) (seen Rect) {
 	all := q.inOrder()
 	first := true
 	for i := range all {
-		if layer != batch.Overlay && !all[i].Layers.contains(layer) {
+		if layer != batch.Overlay && !all[i].sees(layer) {
 			continue
 		}
 		shot := q.rigs.shot(&all[i], screen)

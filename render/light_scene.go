@@ -84,10 +84,6 @@ func (l *Lighting) check(e archetype.Entity, camera *Camera) error {
 	if l.Downscale < 0 || l.Downscale > maxDownscale {
 		return fmt.Errorf("render: the Lighting of %v cannot have a Downscale of %d; it must be from 0 to %d", e, l.Downscale, maxDownscale)
 	}
-	if l.Layers.hasGap() {
-		return fmt.Errorf("render: the Lighting of %v cannot leave the layers %d to %d unlit under lit ones; use render.LayersUpTo, without Except",
-			e, l.Layers.gapFrom, l.Layers.gapEnd-1)
-	}
 	firstLit, _ := l.Layers.bounds()
 	if firstSeen, _ := camera.Layers.bounds(); firstLit > firstSeen {
 		return fmt.Errorf("render: the Lighting of %v cannot leave the layers below %d unlit; use render.LayersUpTo", e, firstLit)

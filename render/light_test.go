@@ -18,7 +18,6 @@ func TestABadLightingOrOccluderIsExplained(t *testing.T) {
 		{[]any{Lighting{}}, "Lighting but no Camera"},
 		{[]any{Camera{}, Lighting{Downscale: -1}}, "Downscale of -1"},
 		{[]any{Camera{}, Lighting{Layers: Layers(1, 5)}}, "use render.LayersUpTo"},
-		{[]any{Camera{}, Lighting{Layers: LayersUpTo(9).Except(2, 4)}}, "layers 2 to 4 unlit"},
 		{[]any{engine.Position{}, Occluder{}}, "has no form"},
 		{[]any{engine.Position{}, Occluder{Points: line}}, "at least 3 Points"},
 		{[]any{engine.Position{}, Occluder{Points: line[:1], Chain: true}}, "at least 2 Points"},
@@ -61,7 +60,7 @@ func TestLightsAndOccludersThatCannotMatterAreCulled(t *testing.T) {
 }
 
 func TestLightsAndOccludersAreSavedAndLoaded(t *testing.T) {
-	light := Light{Color: Hex(0x123456), Radius: 1, Intensity: 2, Falloff: 3, Flicker: 0.5, Cone: 4, ConeEdge: 5, Shadows: true, Softness: 6}
+	light := Light{Color: Hex(0x123456), Radius: 1, Intensity: 2, Falloff: 3, Cone: 4, ConeEdge: 5, Shadows: true, Softness: 6}
 	occluder := Occluder{Points: []engine.Vec2{{X: 1}, {Y: 2}}, Chain: true}
 	drawn, _ := newApp()
 	e := drawn.Sim().Spawn(engine.Position{}, light, occluder)

@@ -17,6 +17,8 @@ func checkPlacement(s *engine.System) func() {
 		onlyWithCamera[Lighting](s),
 		onlyWithCamera[Framing](s),
 		onlyWithCamera[PixelSnap](s),
+		onlyWithCamera[LayerGap](s),
+		orderedGaps(s),
 		onlyInEffects[Bloom](s),
 		onlyInEffects[Vignette](s),
 		onlyInEffects[Grade](s),

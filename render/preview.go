@@ -203,7 +203,7 @@ func (v *pageView) restart() {
 	screen := Screen{Size: r.Size, Pixels: r.Pixels}
 	screen.placePicture(&v.list)
 	camera := Camera{Center: r.Center, Zoom: r.Zoom, Background: Color(game.Background)}
-	addView(&v.list, archetype.Entity{}, &shot{steady: camera, shown: camera, size: r.Size}, &v.list.Surface)
+	addView(&v.list, archetype.Entity{}, &shot{steady: camera, shown: camera, size: r.Size}, batch.Gap{}, &v.list.Surface)
 	leaveOutInsets(&v.list.Views[0], game.Views)
 }
 

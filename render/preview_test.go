@@ -251,19 +251,19 @@ func TestAPreviewLeavesOutWhatOnlyAMinimapShows(t *testing.T) {
 
 func TestAPreviewFindsAMinimapInATarget(t *testing.T) {
 	for name, tc := range map[string]struct {
-		screen, target Camera
+		screen, target []any
 		want           int // of the entities on layers 0, 1 and 2
 	}{
-		"marks on top":            {Camera{Layers: LayersUpTo(1)}, Camera{Zoom: 0.1, Layers: Layers(0, 2).Except(1, 1)}, 2},
-		"marks in a gap":          {Camera{Layers: LayerRange{}.Except(1, 1)}, Camera{Zoom: 0.1, Layers: Layers(0, 1)}, 2},
-		"the world in the target": {Camera{Layers: Layers(0, 2).Except(1, 1)}, Camera{Zoom: 0.1, Layers: Layers(1, 1)}, 3},
+		"marks on top":            {[]any{Camera{Layers: LayersUpTo(1)}}, []any{Camera{Zoom: 0.1, Layers: Layers(0, 2)}, LayerGap{1, 1}}, 2},
+		"marks in a gap":          {[]any{Camera{}, LayerGap{1, 1}}, []any{Camera{Zoom: 0.1, Layers: Layers(0, 1)}}, 2},
+		"the world in the target": {[]any{Camera{Layers: Layers(0, 2)}, LayerGap{1, 1}}, []any{Camera{Zoom: 0.1, Layers: Layers(1, 1)}}, 3},
 	} {
 		app, _ := newApp()
 		for layer := range Layer(3) {
 			app.Sim().Spawn(engine.Position{}, Circle(5), layer)
 		}
-		app.View().Spawn(tc.screen)
-		app.View().Spawn(tc.target, Target{Name: "map", Size: image.Pt(50, 50)})
+		app.View().Spawn(tc.screen...)
+		app.View().Spawn(append(tc.target, Target{Name: "map", Size: image.Pt(50, 50)})...)
 		frame(t, app)
 		if shown := newOnlooker(t, newPreviewer(app)).shown(); len(shown) != tc.want {
 			t.Errorf("%s: the picture has %v, want %d entities", name, shown, tc.want)

@@ -44,7 +44,7 @@ func addViews(s *engine.System) func() {
 				}
 				surface = &target.Surface
 			}
-			addView(list, camera.owner, &shot, surface)
+			addView(list, camera.owner, &shot, camera.gap, surface)
 		}
 		rigs.grids, grids = grids, rigs.grids[:0]
 		rigs.subjects = rigs.subjects[:0]
@@ -52,7 +52,7 @@ func addViews(s *engine.System) func() {
 }
 
 // addView adds a camera's view to list, in front of the earlier views.
-func addView(list *batch.List, owner archetype.Entity, shot *shot, surface *batch.Surface) {
+func addView(list *batch.List, owner archetype.Entity, shot *shot, gap batch.Gap, surface *batch.Surface) {
 	camera := &shot.shown
 	size := shot.size
 	first := !list.DrawsInto(surface)
@@ -69,7 +69,7 @@ func addView(list *batch.List, owner archetype.Entity, shot *shot, surface *batc
 		Scale:  surface.Screen.Scale * camera.zoom(size),
 		Clip:   surface.PixelsOf(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y),
 	}, from, to)
-	view.Gap = camera.Layers.gap()
+	view.Gap = gap
 	view.Camera = owner
 	view.Surface = surface
 	view.Center = camera.Center

@@ -44,7 +44,7 @@ func present(app *engine.App) {
 	)
 	onHeroes.MinZoom = minimapZoom
 	onHeroes.MaxZoom = minimapZoom
-	view.Spawn(render.Camera{Layers: render.LayersUpTo(dotLayer).Except(litterLayer, sparkLayer), Background: ink}, onHeroes, minimap)
+	view.Spawn(render.Camera{Layers: render.LayersUpTo(dotLayer), Background: ink}, render.LayerGap{From: litterLayer, To: sparkLayer}, onHeroes, minimap)
 
 	addSounds(app)
 	addEffects(app)

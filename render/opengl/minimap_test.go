@@ -16,7 +16,7 @@ func TestAMinimapSeesTheGroundAndItsMarksAndNothingBetween(t *testing.T) {
 	st.lens().Layers = render.LayersUpTo(labels)
 	hero := vec(100, -100)
 	minimap := render.Target{Name: "minimap", Size: image.Pt(50, 50)}
-	st.View().Spawn(render.Camera{Layers: render.Layers(ground, marks).Except(litter, labels), Background: black},
+	st.View().Spawn(render.Camera{Layers: render.Layers(ground, marks), Background: black}, render.LayerGap{From: litter, To: labels},
 		minimap, render.Framing{Name: "hero", MaxZoom: 0.125})
 	var particles *render.Particles
 	st.Add(engine.Draw, func(s *engine.System) func() {
