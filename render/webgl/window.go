@@ -9,7 +9,6 @@ import (
 	"image"
 	"math"
 	"syscall/js"
-	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input/webinput"
@@ -269,13 +268,6 @@ func (w *Window) Screenshot() (*image.NRGBA, error) {
 
 // DrawCalls returns how many draw calls the latest [Window.Present] or [Window.Screenshot] made.
 func (w *Window) DrawCalls() int { return w.painter.DrawCalls() }
-
-// SwapTime returns 0, because the browser swaps the buffers after the frame, while the program waits.
-func (w *Window) SwapTime() time.Duration { return 0 }
-
-// RefreshRate returns 60, as package opengl does for a display whose rate is unknown. A browser does not tell the
-// rate, but calls requestAnimationFrame's function at it.
-func (w *Window) RefreshRate() int { return 60 }
 
 // Minimized reports whether the tab was hidden, or the context lost, at the last Poll.
 // Present then draws only for the cameras that have a render.Target, if it can.

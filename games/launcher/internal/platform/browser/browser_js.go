@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"syscall/js"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/save"
@@ -37,8 +38,17 @@ func (p *Platform) OpenWindow(app *engine.App, o platform.WindowOptions) (platfo
 	if err != nil {
 		return nil, err
 	}
-	return window, nil
+	return canvasWindow{window}, nil
 }
+
+// canvasWindow completes a [platform.Window] with what a browser does not tell.
+type canvasWindow struct{ *webgl.Window }
+
+// RefreshRate is a guess. It does not set the pace, since requestAnimationFrame follows the display.
+func (canvasWindow) RefreshRate() int { return 60 }
+
+// SwapTime is 0, because the browser swaps the buffers after the frame, while the program waits.
+func (canvasWindow) SwapTime() time.Duration { return 0 }
 
 // InstallSound plays through Web Audio.
 func (*Platform) InstallSound(app *engine.App) { webaudio.Install(app) }
