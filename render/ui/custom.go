@@ -16,8 +16,8 @@ type Control struct {
 	// Pen draws over the control's panel and under any later one, and is clipped as the panel scrolls.
 	Pen  render.Pen
 	Rect render.Rect
-	// Text is the style of the theme's ordinary text, anchored at its top left corner.
-	Text render.TextStyle
+	// Style is that of the theme's ordinary text, anchored at its top left corner.
+	Style render.TextStyle
 
 	Focused, Hovered, Pressed, Disabled bool
 }
@@ -57,7 +57,7 @@ func (g *GUI) paintCustom(n *node) {
 		Seat:     max(g.userOf(n).seat, 0), // anySeat is negative
 		Pen:      g.look.pen,
 		Rect:     render.Rect(n.rect),
-		Text:     style,
+		Style:    style,
 		Focused:  g.hasFocus(n),
 		Hovered:  g.pointer.hovered == n.id,
 		Pressed:  g.stateOf(n) == pressed,

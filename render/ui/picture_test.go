@@ -175,7 +175,7 @@ func TestSkinnedFramesDoNotAllocate(t *testing.T) {
 	r := newRig(t, grid)
 	art := r.paint("art", 12, 12, texelColor)
 	r.Theme.Skin = everyPart(ui.NineSlice{Normal: art, Border: ui.Border{Left: 2, Top: 2, Right: 2, Bottom: 2}, Tiled: true})
-	draw := func(c ui.Control) { c.Pen.Text(c.Label, c.Rect.Min, c.Text) }
+	draw := func(c ui.Control) { c.Pen.Text(c.Label, c.Rect.Min, c.Style) }
 	r.describe = func(r *rig) {
 		r.Panel(ui.Panel{HUD: true}, func() {
 			r.Row(ui.Layout{VAlign: ui.Top}, func() {
