@@ -121,23 +121,27 @@ func (b *browser) locate(selector, text string, across float64) (x, y float64) {
 	return x, y
 }
 
-// guardClick keeps the next click from the page unless it lands on an element. Afterwards, missed() reports whether it did not.
+// guardClick keeps the next click from the page unless it lands on an element. Afterwards, missed() reports whether it did
+// not. An element that has gone since it was pressed has acted on the press, so that is no miss.
 const guardClick = `(find => {
 	const listening = new AbortController();
-	let element, strayed = false;
-	for (const type of ['pointerdown', 'mousedown', 'click']) {
-		addEventListener(type, event => {
-			if (!event.isTrusted || type === 'click' && event.target.labels?.[0]?.contains(element)) return; // the page's own doing
-			element ??= find();
-			strayed ||= !event.composedPath().includes(element);
-			if (!strayed) return;
-			event.preventDefault();
-			event.stopImmediatePropagation();
-		}, {capture: true, signal: listening.signal});
-	}
+	let pressed, missed = false;
+	const guard = event => {
+		if (event.type === 'pointerdown') {
+			pressed = find();
+			missed = !event.composedPath().includes(pressed);
+		} else if (event.type === 'click') {
+			missed ||= !event.composedPath().includes(pressed) && pressed.checkVisibility();
+			listening.abort(); // the page may answer with a click of its own
+		}
+		if (!missed) return;
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	};
+	for (const type of ['pointerdown', 'mousedown', 'click']) addEventListener(type, guard, {capture: true, signal: listening.signal});
 	return window.missed = () => {
 		listening.abort();
-		return strayed;
+		return missed;
 	};
 })(() => $(%q, %q))`
 
