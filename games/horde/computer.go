@@ -7,7 +7,8 @@ import (
 )
 
 // playComputer steers the heroes that no person plays. Enemies push a hero and pickups pull it, each the more for being
-// near. The push is a little sideways, which leads it round the horde and along walls. It dashes when the push is great.
+// near. The push is a little sideways, which leads it round the horde and along walls. A great push makes it dash,
+// and is more sideways, or a boss would hold it in a corner.
 func playComputer(s *engine.System) func() {
 	party := engine.ReadResource[Party](s)
 	grid := spatial.GridOf[Enemy](s)
@@ -28,7 +29,7 @@ func playComputer(s *engine.System) func() {
 				step := place.Vec().Sub(at.Vec())
 				pull = pull.Add(step.Normalized().Mul((pickup.Worth + pickup.Heals) / (1 + step.LenSq())))
 			}
-			hero.Move = pull.Normalized().Add(push.Rotated(0.4)).Normalized()
+			hero.Move = pull.Normalized().Add(push.Rotated(min(0.4+push.Len()/150, 1.6))).Normalized()
 			hero.Dashes = push.Len() > 6
 		}
 	}

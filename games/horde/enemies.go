@@ -92,7 +92,7 @@ func towardsNearest(from engine.Vec2, places []engine.Vec2) (step engine.Vec2) {
 func spawnEnemies(s *engine.System) func() {
 	party := engine.ReadResource[Party](s)
 	tuning := engine.ReadResource[Tuning](s)
-	run := engine.ReadResource[Run](s)
+	run := engine.Resource[Run](s)
 	maps := tilemap.ReadOf(s)
 	alive := archetype.NewQuery1[Enemy](s, archetype.Read[Enemy]())
 	spawner := archetype.NewStructSpawner[Newcomer](s)
@@ -121,6 +121,7 @@ func spawnEnemies(s *engine.System) func() {
 					continue
 				}
 				if age == 0 && wave.Herald != "" {
+					run.Announced = wave
 					heralded.Send(Heralded{})
 				}
 				for range min(wave.Count*(party.Players+1)/2, maxEnemies-alive.Count()) { // two players get half as many again

@@ -17,7 +17,7 @@ const (
 
 const (
 	dashTicks  = second / 5
-	graceTicks = second / 2 // after a bite or a dash, nothing hurts
+	graceTicks = second / 2 // after a bite, nothing hurts; after a dash, for half as long
 	leash      = 140        // a hero who is further than this from the middle is pulled back, so that one view holds both
 )
 
@@ -69,7 +69,6 @@ func moveHeroes(s *engine.System) func() {
 			if hero.Dashes && hero.Move != (engine.Vec2{}) && run.Now >= hero.DashesAt {
 				hero.DashesUntil = run.Now + dashTicks
 				hero.DashesAt = run.Now + ticks(tuning.Hero.DashEvery/hero.boost(tuning, Boots))
-				hero.SafeUntil = max(hero.SafeUntil, run.Now+graceTicks)
 				dashed.Send(Dashed{})
 			}
 
@@ -100,7 +99,7 @@ func woundHeroes(s *engine.System) func() {
 		for contact := range contacts.All() {
 			hero := heroes.Get(contact.Entity)
 			enemy, alive := enemies.Value(contact.Other.Entity)
-			if alive && run.Now >= enemy.FrozenUntil && hero != nil && hero.stands() && run.Now >= hero.SafeUntil {
+			if alive && run.Now >= enemy.FrozenUntil && hero != nil && hero.stands() && run.Now >= max(hero.SafeUntil, hero.DashesUntil+graceTicks/2) {
 				hero.Health = max(hero.Health-tuning.Breeds[enemy.Breed].Bite/hero.boost(tuning, Vigour), 0)
 				hero.SafeUntil = run.Now + graceTicks
 				hero.GetsUp = run.Now + ticks(tuning.Hero.Revival)

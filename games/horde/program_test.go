@@ -91,7 +91,7 @@ func TestOneHashHoweverItIsRun(t *testing.T) {
 	}
 	saved := filepath.Join(t.TempDir(), "game.db")
 	recorded := filepath.Join(t.TempDir(), "game.replay")
-	fight := []string{"-seed", "3", "-players", "2", "-enemies", "150", "-ticks", "800"}
+	fight := []string{"-seed", "3", "-players", "2", "-enemies", "250", "-ticks", "800"}
 	wanted := headless(t, fight...)
 	within(t, "the level", wanted.Result.Level, 3, 30)
 	headless(t, append(fight, "-ticks", "600", "-save", saved)...)
@@ -128,6 +128,8 @@ func TestABadDataFileIsNamedWithItsFault(t *testing.T) {
 	for _, edit := range []struct{ from, to, words string }{
 		{"radius = 14", "radius = 0", "from 2 to 16"},
 		{"radius = 14", "radius = nan", "must be a finite number"},
+		{"magnet = ", "magnet = 0 #", "from 10 to 1000"},
+		{"every = 20, ", "", "from 0.1 to 36000"},
 		{"every = 20", "every = 0", "from 0.1 to 36000"},
 		{"[[upgrade]]", "[[breed]]\n[[upgrade]]", "8"},
 	} {

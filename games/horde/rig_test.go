@@ -115,11 +115,11 @@ func (g *rig) strike(target archetype.Entity, damage float32, cause Upgrade) {
 	g.Step(1)
 }
 
-// fightAllocations counts the allocations in two seconds of a fight with every weapon. To let lists stop growing, the heroes
-// gain no levels, and stay on a part of the map whose walls have been traced.
+// fightAllocations counts the allocations in two seconds of a fight with every weapon. To let lists stop growing, a fiercer
+// fight comes first, and the heroes gain no levels, and stay on a part of the map whose walls have been traced.
 func (g *rig) fightAllocations(step func() error) float64 {
 	g.Step(1)
-	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 7, Blades: 7, Firebomb: 7, Frost: 7, Storm: 7}
+	g.hero(0).Ranks = [upgradeCount]int{Crossbow: 7, Blades: 7, Firebomb: 7, Frost: 7, Storm: 7, Haste: 10, Reach: 3}
 	g.tuning.FirstLevel = 1e9
 	g.tuning.Hero.Speed = 1
 	g.tuning.Hero.Magnet = 1000
@@ -131,6 +131,8 @@ func (g *rig) fightAllocations(step func() error) float64 {
 	for range 10 {
 		play()
 	}
+	g.hero(0).Ranks[Haste] = 0
+	g.hero(0).Ranks[Reach] = 0
 	kills := g.run.Kills
 	count := allocs.PerRun(1, play)
 	within(g.t, "the kills meanwhile", g.run.Kills-kills, 20, 10_000)

@@ -57,6 +57,7 @@ type Run struct {
 	Middle           engine.Vec2 // between the heroes
 	Kills, Level     int
 	Gems             float32 // their worth, towards the next level
+	Announced        Wave    // the latest that had a herald
 }
 
 // Start is the command that begins a night.

@@ -312,6 +312,7 @@ func TestTheWavesBringEveryBreedAndLeadToDawn(t *testing.T) {
 	g.StepUntil(2*second, func() bool { return over(g.App) })
 	want(t, "the victory", resultOf(g.App).Won, true)
 	want(t, "the number of heralds", len(heralded()), heralds)
+	want(t, "the herald on show", g.run.Announced.Herald, "The Butcher has brothers")
 	breeds := map[uint8]bool{}
 	for enemy, at := range archetype.NewQuery2[Enemy, engine.Position](g.Sim()).All() {
 		within(t, "a newcomer's distance", at.Vec().Len(), 200, 600)
@@ -352,6 +353,15 @@ func TestOnlineTheComputerTakesEmptySeats(t *testing.T) {
 	g.send(1, engine.Unseated{})
 	g.dummy(24, -40)
 	g.StepUntil(second, func() bool { return g.hero(1).Move != engine.Vec2{} })
+}
+
+func TestTheComputerGetsOutOfACornerPastABoss(t *testing.T) {
+	g := practice(t, 1)
+	engine.Resource[Party](g.Sim()).Watch = true
+	corner := xy(-139, -75)
+	archetype.Of[engine.Position](g.Sim()).Set(g.heroEntity(0), engine.Position(corner))
+	g.put(butcher, corner.X+10, corner.Y+10)
+	g.StepUntil(3*second, func() bool { return g.at(g.heroEntity(0)).Sub(corner).Len() > 50 })
 }
 
 func TestAWarmTickAllocatesNothing(t *testing.T) {

@@ -9,9 +9,9 @@ type Tuning struct {
 
 	Hero struct {
 		Health, Speed   float32 `colonnade:"limits=1,1000"`
-		Dash, DashEvery float32 `colonnade:"limits=1,100"`  // the factor on the speed, and the wait for the next
-		Magnet          float32 `colonnade:"limits=0,1000"` // how near a pickup must be to come by itself
-		Revival         float32 `colonnade:"limits=0,1000"` // how long a fallen hero lies, while the other stands
+		Dash, DashEvery float32 `colonnade:"limits=1,100"`   // the factor on the speed, and the wait for the next
+		Magnet          float32 `colonnade:"limits=10,1000"` // how near a pickup must be to come; the hero takes none from beyond
+		Revival         float32 `colonnade:"limits=0,1000"`  // how long a fallen hero lies, while the other stands
 	}
 	Breeds   [breedCount]Breed   `toml:"breed"`
 	Upgrades [upgradeCount]Stats `toml:"upgrade"`

@@ -17,7 +17,6 @@ const minimapZoom = 0.05
 var minimap = render.Target{Name: "minimap", Size: image.Pt(80, 80)}
 
 func drawBoard(s *engine.System) func() {
-	party := engine.ReadResource[Party](s.Sim())
 	tuning := engine.ReadResource[Tuning](s.Sim())
 	run := engine.ReadResource[Run](s.Sim())
 	enemies := archetype.NewQuery1[Enemy](s.Sim())
@@ -27,12 +26,8 @@ func drawBoard(s *engine.System) func() {
 		drawMeter(pen, xy(viewWidth/2, 4), viewWidth-8, run.Gems/tuning.gemsNeeded(run.Level), rime)
 		pen.Numbers("Level %d\nKills %d\nHorde %d", xy(5, 9), lettering(1, render.Left, bone), run.Level, run.Kills, enemies.Count())
 		pen.Numbers("%d:%02d", xy(viewWidth/2, 9), lettering(2, render.Center, bone), left/60, left%60)
-		for breed := range tuning.Breeds {
-			for _, wave := range tuning.Breeds[breed].Waves {
-				if age := float32(run.Now)/second - wave.From; age > 0 && age < 4 && party.Enemies == 0 {
-					pen.Text(wave.Herald, xy(viewWidth/2, 44), lettering(2, render.Center, gold.Alpha(4-age)))
-				}
-			}
+		if age := float32(run.Now)/second - run.Announced.From; age < 4 {
+			pen.Text(run.Announced.Herald, xy(viewWidth/2, 44), lettering(2, render.Center, gold.Alpha(4-age)))
 		}
 	}
 }

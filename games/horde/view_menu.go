@@ -20,6 +20,8 @@ const (
 	help     = "Move: WASD or arrows     Dash: Space or Enter     Aim: hold the mouse button     Map: Tab     Pause: Esc"
 )
 
+var offerTitles = [seats]string{"Blue levels up!", "Orange levels up!"}
+
 func showTitle(s *engine.System) func() {
 	settings := engine.ReadResource[Settings](s)
 	gui := ui.Of(s)
@@ -27,7 +29,7 @@ func showTitle(s *engine.System) func() {
 	pen := render.NewCanvas(s).Screen(0)
 	return func() {
 		pen.Sprite(logo, xy(viewWidth/2, 54), 0)
-		pen.Text(help, xy(viewWidth/2, viewHeight-16), lettering(1, render.Center, bone))
+		pen.Text(help, xy(viewWidth/2, viewHeight-48), lettering(1, render.Center, bone))
 		gui.Panel(ui.Panel{Name: "title", Width: 130, Area: render.RectAt(0, 100, viewWidth, 200), Bare: true, ResetFocus: true}, func() {
 			m.Continue("Continue", saveSlot)
 			m.Command("One player", Start{Players: 1})
@@ -51,7 +53,7 @@ func showPause(s *engine.System) func() {
 		panel := ui.Panel{Title: "Paused", Width: 200, ResetFocus: true}
 		switch {
 		case over && run.Won:
-			panel = ui.Panel{Title: "Dawn has come", Anchor: ui.Bottom, ResetFocus: true, Guard: guard}
+			panel = ui.Panel{Title: "Dawn has come", Anchor: ui.Bottom, Bare: true, ResetFocus: true, Guard: guard}
 		case over:
 			panel = ui.Panel{Title: "The horde has won", Anchor: ui.Bottom, ResetFocus: true, Guard: guard}
 		case !run.Paused:
@@ -93,14 +95,12 @@ func showOffers(s *engine.System) func() {
 				continue
 			}
 			width := float32(viewWidth / party.Players) // each hero has a side of the screen
-			panel := ui.Panel{Title: "Level up!", Area: render.RectAt(width*float32(hero.Seat), 0, width, viewHeight), ResetFocus: true, Guard: guard}
-			seat := hero.Seat
+			panel := ui.Panel{Title: offerTitles[hero.Seat], Area: render.RectAt(width*float32(hero.Seat), 0, width, viewHeight), ResetFocus: true, Guard: guard}
 			if network.Online && hero.Seat != network.Seat {
 				gui.Panel(ui.Panel{Title: "The other player is choosing…", Area: panel.Area, HUD: true}, func() {})
 				continue
-			} else if network.Online {
-				seat = 0
 			}
+			seat := hero.Seat - network.Seat // online, a machine's own player has its seat 0
 			shown[seat] = *hero
 			keys := bindings.Map(seat)
 			gui.SeatPanel(ui.Seat{Number: seat, Up: keys[Up], Down: keys[Down], Accept: keys[Dash]}, panel, func() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -104,6 +105,7 @@ func drawHeroes(s *engine.System) func() {
 	tuning := engine.ReadResource[Tuning](s.Sim())
 	run := engine.ReadResource[Run](s.Sim())
 	heroes := archetype.NewQuery1[Hero](s.Sim())
+	network := engine.ReadResource[netplay.Status](s)
 	poses := engine.NewInterpolator(s)
 	canvas := render.NewCanvas(s)
 	pen := canvas.World(heroLayer)
@@ -120,11 +122,14 @@ func drawHeroes(s *engine.System) func() {
 			case hero.Move != (engine.Vec2{}):
 				sprite.Frame = int(run.Now/6) % walkFrames
 			}
-			flash := render.Flash{Amount: float32(hero.SafeUntil-run.Now) / graceTicks}
+			flash := render.Flash{Color: blood, Amount: float32(hero.SafeUntil-run.Now) / graceTicks}
 			pen.Flashed(flash).Sprite(sprite, pose.Position.Add(xy(0, 3)), pose.Angle)
 			drawMeter(pen, pose.Position.Add(xy(0, -10)), 16, hero.Health/tuning.Hero.Health, blood)
 			if wait := hero.DashesAt - run.Now; wait > 0 {
 				drawMeter(pen, pose.Position.Add(xy(0, -13)), 16, float32(wait)/second/tuning.Hero.DashEvery, rime)
+			}
+			if network.Online && hero.Seat == network.Seat {
+				pen.Text("You", pose.Position.Add(xy(0, 24)), lettering(1, render.Center, gold))
 			}
 		}
 	}
