@@ -19,8 +19,8 @@ const (
 	litterLayer
 	walkerLayer // the map's props are on it too, by their property "layer"
 	flyerLayer  // the highest that the night darkens
-	heroLayer
 	sparkLayer
+	heroLayer
 	dotLayer // only the minimap sees it
 )
 

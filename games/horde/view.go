@@ -38,13 +38,13 @@ func present(app *engine.App) {
 
 	onHeroes := render.Framing{Tag: render.Tagged[Hero](app), MinZoom: 1, Bounds: render.Rect{}.Grow(mapWidth / 2)}
 	view.Spawn(
-		render.Camera{Layers: render.LayersUpTo(sparkLayer), Background: ink}, onHeroes,
+		render.Camera{Layers: render.LayersUpTo(heroLayer), Background: ink}, onHeroes,
 		render.Lighting{Layers: render.LayersUpTo(flyerLayer), Downscale: 2},
 		render.Effects{render.Vignette{Strength: 0.5, Start: 0.5, Color: ink}},
 	)
 	onHeroes.MinZoom = minimapZoom
 	onHeroes.MaxZoom = minimapZoom
-	view.Spawn(render.Camera{Layers: render.LayersUpTo(dotLayer), Background: ink}, render.LayerGap{From: litterLayer, To: sparkLayer}, onHeroes, minimap)
+	view.Spawn(render.Camera{Layers: render.LayersUpTo(dotLayer), Background: ink}, render.LayerGap{From: litterLayer, To: heroLayer}, onHeroes, minimap)
 
 	addSounds(app)
 	addEffects(app)

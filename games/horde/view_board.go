@@ -27,7 +27,7 @@ func drawBoard(s *engine.System) func() {
 		pen.Numbers("Level %d\nKills %d\nHorde %d", xy(5, 9), lettering(1, render.Left, bone), run.Level, run.Kills, enemies.Count())
 		pen.Numbers("%d:%02d", xy(viewWidth/2, 9), lettering(2, render.Center, bone), left/60, left%60)
 		if age := float32(run.Now)/second - run.Announced.From; age < 4 {
-			pen.Text(run.Announced.Herald, xy(viewWidth/2, 44), lettering(2, render.Center, gold.Alpha(4-age)))
+			pen.Text(run.Announced.Herald, xy(viewWidth/2, 44), lettering(2, render.Center, bone.Alpha(4-age)))
 		}
 	}
 }
@@ -56,6 +56,6 @@ func drawMinimap(s *engine.System) func() {
 		for chunk := range heroes.Chunks() {
 			render.Dots(dots, chunk.Columns(), 4/minimapZoom, rime)
 		}
-		canvas.Screen(0).Sprite(picture, xy(viewWidth-5-float32(side)/2, 10+float32(side)/2), 0)
+		canvas.Screen(0).Sprite(picture, xy(viewWidth-5-float32(side)/2, viewHeight-5-float32(side)/2), 0)
 	}
 }

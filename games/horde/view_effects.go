@@ -9,7 +9,7 @@ import (
 
 // This file turns the simulation's events into sparks, glares and numbers.
 
-const mostNumbers = 60 // more would hide the fight
+const mostNumbers = 40 // more would hide the fight
 
 var (
 	sparks = &render.ParticleKind{

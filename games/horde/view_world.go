@@ -100,7 +100,7 @@ func drawItems(s *engine.System) func() {
 	}
 }
 
-// drawHeroes draws them over the horde, so that they are never lost in it.
+// drawHeroes draws them over the horde and the sparks, so that they are never lost in a fight.
 func drawHeroes(s *engine.System) func() {
 	tuning := engine.ReadResource[Tuning](s.Sim())
 	run := engine.ReadResource[Run](s.Sim())
