@@ -88,5 +88,5 @@ func theme() ui.Theme {
 		Panel: slice(0, 24, 24, 8), Button: button, Row: button, Field: track,
 		Track: track, TrackFill: slice(100, 12, 8, 3), Knob: slice(112, 8, 12, 0),
 	}
-	return ui.Theme{Font: font, Size: 10, Pixelated: true, Text: bone, Accent: gold, Shade: ink.Alpha(0.5), Skin: skin}
+	return ui.Theme{Font: font, Size: 10, Pixelated: true, Text: bone, Accent: gold, Shade: ink.Alpha(0.3), Skin: skin}
 }

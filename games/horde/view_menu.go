@@ -53,7 +53,7 @@ func showPause(s *engine.System) func() {
 		panel := ui.Panel{Title: "Paused", Width: 200, ResetFocus: true}
 		switch {
 		case over && run.Won:
-			panel = ui.Panel{Title: "Dawn has come", Anchor: ui.Bottom, Bare: true, ResetFocus: true, Guard: guard}
+			panel = ui.Panel{Title: "Dawn has come", Anchor: ui.Bottom, ResetFocus: true, Guard: guard}
 		case over:
 			panel = ui.Panel{Title: "The horde has won", Anchor: ui.Bottom, ResetFocus: true, Guard: guard}
 		case !run.Paused:
