@@ -73,7 +73,7 @@ func TestShapeWarLooksAndPicksAsInTheGameInChromium(t *testing.T) {
 
 func TestOutlinesFollowEditsWhilePausedInChromium(t *testing.T) {
 	s := openScenery(t, "bountyhunter")
-	s.waitForTick(">", 1)
+	s.waitForTick(">", 190) // past the countdown, in which the game draws bounties differently
 	s.pause()
 	tick := s.tick()
 

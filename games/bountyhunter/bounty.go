@@ -52,11 +52,13 @@ func offerJackpot(app *engine.App, rules *Rules) {
 	second := float32(time.Second / app.Period()) // in ticks, as timers' lengths are
 	// Once killed, the jackpot leaves play after Dying, and returns after Delay.
 	life := Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: engine.Timer{Length: int32(rules.Bounty.Respawn * second)}}
+	// It starts a second old, since a new bounty swells from nothing, and could not be seen in a paused game.
+	lifetime := Lifetime{engine.Timer{Length: int32(61 * second), Elapsed: int32(second)}}
 	bounty, collider := bountyOf(1, rules)
 	kit := archetype.NewWorld() // a scratch world, to make the prefab from
 	jackpot, err := archetype.NewPrefab(kit, kit.Spawn(
 		engine.Name("jackpot"), GameObject{"bounty"}, engine.Scene[Place]{State: InArena}, bounty, collider, life,
-		Lifetime{engine.Timer{Length: int32(60 * second)}}, physics.Body{}, engine.Position{}, engine.Velocity{}, engine.Spin{}))
+		lifetime, physics.Body{}, engine.Position{}, engine.Velocity{}, engine.Spin{}))
 	if err != nil {
 		panic(err) // NewPrefab fails only for references to other entities, and the jackpot has none
 	}
