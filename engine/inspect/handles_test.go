@@ -348,8 +348,11 @@ func TestSelectingAmongAMillionInChromium(t *testing.T) {
 func TestABodyUnderTheHandlesInChromium(t *testing.T) {
 	ed := openScenery(t, "starter")
 	ed.pause()
-	// A puck is a body without a Rotation. Choose one that the player, who starts on the left, has not set moving.
-	_, x, y := ed.find(`world.tables[d.t].rows > 1 && world.dots.every(o => o === d || world.tables[o.t].rows === 1 || o.x < d.x)`)
+	// A puck is a body without a Rotation. It is put where nothing else can be, however far the game has got.
+	const x, y = 5000, 0
+	puck, _, _ := ed.find(`world.tables[d.t].rows > 1`)
+	ed.wait(`call('edit', {op: 'move', entity: %q, at: {x: %d, y: %d}}) && Object.assign(camera, {x: %[2]d, y: %[3]d, zoom: 1})`, puck, x, y)
+	ed.find(fmt.Sprintf(`d.x === %d`, x))
 	ed.stroke(ed.at(x, y))
 	centre := ed.handle("move", x, y)
 	ed.press("g")
