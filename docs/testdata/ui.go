@@ -2,7 +2,7 @@
 package given
 
 type (
-	Settings struct{ Volume float32 }
+	Settings struct{ Shake float32 }
 	Resume   struct{}
 	Upgrade  struct{ Name string }
 )
