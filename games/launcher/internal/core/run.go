@@ -86,6 +86,7 @@ func (r *Run) next(failure error) *Run {
 	if r.LiveSettings != nil {
 		settings = r.LiveSettings
 	}
+	r.placeNextWindow(settings)
 	next := r.newRun(r.Context, shallowCopy(settings))
 	next.LastFailure = failure
 	return next
