@@ -54,15 +54,15 @@ func TestDynamicErrorsNameTheCause(t *testing.T) {
 	parent, _ := d.Lookup("Parent")
 	before := hashOf(t, w)
 	for want, err := range map[string]error{
-		"Set e1v1: no component has the id 7":                   d.Set(e, 7, Parent{}),
-		"Remove e1v1: no component has the id -1":               d.Remove(e, -1),
-		"Set e2v1 Parent: the entity is dead":                   d.Set(dead, parent.ID, Parent{}),
+		"Set e1v1: no component has the id 7":                       d.Set(e, 7, Parent{}),
+		"Remove e1v1: no component has the id -1":                   d.Remove(e, -1),
+		"Set e2v1 Parent: the entity is dead":                       d.Set(dead, parent.ID, Parent{}),
 		"Set e1v1 Parent: the value has type archetype_test.Health": d.Set(e, parent.ID, Health{}),
 		"the value has type <nil>":                                  d.Set(e, parent.ID, nil),
-		"its target e2v1 is dead":                               d.Set(e, parent.ID, Parent{dead}),
-		"would close a cycle":                                   d.Set(e, parent.ID, Parent{e}),
-		"Remove e1v1 Parent: the entity lacks it":               d.Remove(e, parent.ID),
-		"SetEnabled e1v1 Parent: the entity lacks it":           d.SetEnabled(e, parent.ID, true),
+		"its target e2v1 is dead":                                   d.Set(e, parent.ID, Parent{dead}),
+		"would close a cycle":                                       d.Set(e, parent.ID, Parent{e}),
+		"Remove e1v1 Parent: the entity lacks it":                   d.Remove(e, parent.ID),
+		"SetEnabled e1v1 Parent: the entity lacks it":               d.SetEnabled(e, parent.ID, true),
 	} {
 		mentions(t, err, want)
 	}
