@@ -22,7 +22,7 @@ func (l *Loop) check(frames int) {
 		l.End = frames
 	}
 	if l.Err == nil && (l.Start >= l.End || l.End > frames) {
-		l.Err = fmt.Errorf("its tagged loop runs from frame %d to %d, and it has %s", l.Start, l.End, words.Count(int(frames), "frame", "frames"))
+		l.Err = fmt.Errorf("its tagged loop runs from frame %d to %d, and it has %s", l.Start, l.End, words.Count(frames, "frame", "frames"))
 	}
 	if l.Err != nil {
 		l.Start = 0
