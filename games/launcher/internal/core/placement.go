@@ -19,9 +19,6 @@ func (r *Run) placeNextWindow(settings Settings) {
 
 	// A menu may have changed the setting of the window's size.
 	setup := r.Game.Setup(settings)
-	asked := image.Pt(setup.Width, setup.Height)
-	if asked != image.Pt(r.Setup.Width, r.Setup.Height) && min(asked.X, asked.Y) > 0 {
-		at.Bounds.Max = at.Bounds.Min.Add(asked)
-	}
+	at.FollowSize(image.Pt(r.Setup.Width, r.Setup.Height), image.Pt(setup.Width, setup.Height))
 	r.Platform = placer.Placing(at)
 }

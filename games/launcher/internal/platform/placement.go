@@ -11,6 +11,14 @@ type Placement struct {
 	Focused                          bool
 }
 
+// FollowSize gives the window the size that its game now asks for, if that is not the size that it asked for before.
+// Otherwise the window keeps the size that the player has given it.
+func (p *Placement) FollowSize(before, now image.Point) {
+	if now != before && min(now.X, now.Y) > 0 {
+		p.Bounds.Max = p.Bounds.Min.Add(now)
+	}
+}
+
 // Placer is a [Platform] that can open a window where an earlier one was.
 type Placer interface {
 	// Placing returns a platform that opens its windows at a placement.

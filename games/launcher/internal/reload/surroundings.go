@@ -42,9 +42,7 @@ func (f *feature) readSurroundings() error {
 		return nil
 	}
 	setup := r.Game.Setup(r.Settings)
-	if asked := image.Pt(setup.Width, setup.Height); asked != f.surroundings.AskedSize && min(asked.X, asked.Y) > 0 {
-		at.Bounds.Max = at.Bounds.Min.Add(asked)
-	}
+	at.FollowSize(f.surroundings.AskedSize, image.Pt(setup.Width, setup.Height))
 	r.Platform = placer.Placing(at)
 	return nil
 }
